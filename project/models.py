@@ -1,0 +1,26 @@
+from typing import ClassVar
+
+from django.contrib.auth.models import AbstractUser, UserManager
+from django.db import models
+from django.db.models.functions import Lower
+
+
+class Users(UserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        # Phones capitalise the first letter of whatever is typed.
+        return self.get(username__iexact=username)
+
+
+class User(AbstractUser):
+    """An account. A superuser is the site's admin; being a GM is a role within one campaign."""
+
+    objects: ClassVar[Users] = Users()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                Lower("username"),
+                name="username_unique_in_any_case",
+                violation_error_message="That name is taken.",
+            )
+        ]
