@@ -1,0 +1,184 @@
+// What htmx leaves to the page: saying when a request failed, carrying the reader's place across
+// swaps, the shared dialog and the theme. No game rule lives here.
+(() => {
+  const $ = (id) => document.getElementById(id);
+  const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+  const on = (name, handler) => document.addEventListener(name, handler);
+  const parse = (html) => new DOMParser().parseFromString(html, "text/html");
+  const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+  const dialog = $("dialog"), dialogBody = $("dialog-body"), settings = document.body.dataset;
+
+  // Toasts. A modal dialog makes the rest of the page inert, so they go inside it while it is open.
+  function toast(text, tone = "", link) {
+    all(".toast").forEach((old) => old.remove());
+    const box = make("div", { className: `notice toast ${tone}`, textContent: `${text} ` });
+    const close = make("button", { className: "close", type: "button", textContent: "×" });
+    close.setAttribute("aria-label", "Dismiss");
+    box.setAttribute("role", tone === "bad" ? "alert" : "status");
+    box.append(link || "", close);
+    (dialog.open ? dialog : $("toasts")).append(box);
+    if (tone !== "bad") setTimeout(() => box.remove(), 5000);
+  }
+  on("toast", (event) => toast(event.detail.value));
+
+  // The cookie is read for each request because signing in again, in another tab, replaces it.
+  const csrfToken = () => document.cookie.match(/(?:^|; )[\w-]*csrftoken=(\w+)/)?.[1] || settings.csrf;
+  on("htmx:configRequest", ({ detail }) => {
+    detail.headers["X-CSRFToken"] = csrfToken();
+    detail.formData.delete("csrfmiddlewaretoken");
+  });
+  on("submit", ({ target }) => {
+    if (target.elements.csrfmiddlewaretoken) target.elements.csrfmiddlewaretoken.value = csrfToken();
+  });
+
+  // Failures swap nothing, so whatever was typed stays where it is.
+  const unreachable = () => toast("Datapad can't be reached. What you typed is still here: try again.", "bad");
+  on("htmx:sendError", unreachable);
+  on("htmx:timeout", unreachable);
+  const atSignIn = (url) => new URL(url, location).pathname === settings.signIn;
+  function failure({ xhr, isError }) {
+    if (xhr.status === 401 || (atSignIn(xhr.responseURL) && !atSignIn(location))) {
+      const link = make("a", { href: settings.signIn, target: "_blank", textContent: "Sign in in a new tab" });
+      return ["You are signed out. What you typed is still here: sign in, then try again.", "bad", link];
+    }
+    if (!isError) return null;
+    const plain = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+    const reason = plain ? xhr.responseText : parse(xhr.responseText).querySelector("[data-error]")?.textContent;
+    return [reason?.trim() || `That didn't work (error ${xhr.status}). Try again.`, "bad"];
+  }
+
+  // The reader's place: unsent typing, open panels, scrolled boxes and focus.
+  const FIELDS = "textarea, select, input:not([type=hidden], [type=file], [type=submit])";
+  const ticks = (field) => field.type === "checkbox" || field.type === "radio";
+  const stateOf = (field) => (ticks(field) ? field.checked : field.value);
+  const edited = new WeakSet();
+  on("input", ({ target }) => edited.add(target));
+
+  function selectorFor(element) {
+    if (element.id) return `#${CSS.escape(element.id)}`;
+    const attribute = (node, name) =>
+      node?.hasAttribute(name) ? `[${name}="${CSS.escape(node.getAttribute(name))}"]` : "";
+    const names = element.matches(FIELDS) && !ticks(element) ? ["name"] : ["name", "value", "href", "formaction"];
+    const form = attribute(element.closest("form"), "action");
+    const own = names.map((name) => attribute(element, name)).join("");
+    return own || form ? `${form} ${element.localName}${own}` : null;
+  }
+  function successor(element, selector) {
+    if (element.isConnected || !selector) return null;
+    const matches = all(selector);
+    return matches.length === 1 ? matches[0] : null;
+  }
+
+  on("htmx:beforeRequest", ({ detail: { xhr, requestConfig } }) => {
+    const { elt, formData } = requestConfig;
+    const sent = (field) => formData.has(field.name) && formData.getAll(field.name).includes(field.value);
+    const carried = (field) => field === elt || (field.form && field.form === (elt.form || elt.closest("form")));
+    const fields = all(FIELDS).filter((field) => edited.has(field) && (carried(field) || sent(field)));
+    xhr.sentFields = new Map(fields.map((field) => [field, stateOf(field)]));
+    xhr.fromDialog = dialog.contains(elt);
+  });
+
+  let place = [];
+  function rememberPlace(sentFields) {
+    const keep = (element, restore) => place.push([element, selectorFor(element), restore]);
+    place = [];
+    for (const field of all(FIELDS)) {
+      const state = stateOf(field);
+      // The server has answered for what was sent; only later typing outranks its reply.
+      if (sentFields?.get(field) === state) edited.delete(field);
+      if (!edited.has(field)) continue;
+      keep(field, (next) => {
+        next[ticks(next) ? "checked" : "value"] = state;
+        edited.add(next);
+      });
+    }
+    for (const panel of all("details[id]")) keep(panel, (next) => (next.open = panel.open));
+    for (const box of all(".scroll[id], .tabs[id]")) {
+      const { scrollLeft, scrollTop } = box;
+      keep(box, (next) => next.scrollTo(scrollLeft, scrollTop));
+    }
+    const focused = document.activeElement, { selectionStart, selectionEnd } = focused;
+    const panel = focused.localName === "summary" && focused.parentNode;
+    keep(panel || focused, (next) => {
+      (panel ? next.querySelector("summary") : next).focus({ preventScroll: true });
+      if (selectionStart != null) next.setSelectionRange(selectionStart, selectionEnd);
+    });
+  }
+  function restorePlace() {
+    for (const [element, selector, restore] of place.splice(0)) {
+      const next = successor(element, selector);
+      if (next) restore(next);
+    }
+  }
+
+  on("htmx:beforeSwap", ({ detail }) => {
+    const problem = failure(detail);
+    if (problem) {
+      detail.shouldSwap = false;
+      return toast(...problem);
+    }
+    const { xhr, target, requestConfig } = detail;
+    if (requestConfig.verb !== "get") {
+      all(".toast.bad").forEach((old) => old.remove());
+      if (xhr.fromDialog && xhr.status < 300 && (!dialog.contains(target) || xhr.status === 204)) dialog.close();
+    }
+    // Any page can be opened in the dialog: its main content is lifted out.
+    if (target === dialogBody && /^\s*<!doctype/i.test(detail.serverResponse)) {
+      detail.serverResponse = parse(detail.serverResponse).querySelector("main").innerHTML;
+    }
+    if (detail.shouldSwap) rememberPlace(xhr.sentFields);
+  });
+
+  on("htmx:afterSwap", ({ target }) => {
+    restorePlace();
+    if (target === dialogBody) showDialog();
+    const news = all("[data-announce]");
+    if (news.length) $("announcer").textContent = news.map((node) => node.dataset.announce || node.textContent).join(" ");
+    news.forEach((node) => node.removeAttribute("data-announce"));
+  });
+
+  // The shared dialog.
+  let opener = [];
+  function showDialog() {
+    dialog.setAttribute("aria-label", dialogBody.querySelector("h1, h2, h3")?.textContent || "Details");
+    if (!dialog.open) dialog.showModal();
+    if (!dialogBody.contains(document.activeElement)) {
+      (dialogBody.querySelector("[aria-invalid=true], [autofocus]") || dialogBody).focus();
+    }
+  }
+  dialog.addEventListener("close", () => {
+    if (dialog.open) return;
+    dialogBody.replaceChildren();
+    all(".toast", dialog).forEach((box) => $("toasts").append(box));
+    if (opener.length) successor(...opener)?.focus({ preventScroll: true });
+  });
+  on("close-dialog", () => dialog.close());
+
+  on("click", (event) => {
+    const { target } = event, link = target.closest("a[data-dialog]");
+    if (link && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
+      event.preventDefault();
+      if (!dialog.open) opener = [link, selectorFor(link)];
+      htmx.ajax("GET", link.href, { source: dialogBody, target: dialogBody, swap: "innerHTML" });
+    } else if (target.closest(".toast .close")) {
+      target.closest(".toast").remove();
+    } else if (target.closest(".tray > .close")) {
+      $("tray").replaceChildren();
+    } else if (dialog.open && target.closest("[data-close]")) {
+      event.preventDefault();
+      dialog.close();
+    } else if (target.closest("#theme")) {
+      const root = document.documentElement;
+      root.dataset.theme = getComputedStyle(root).colorScheme === "dark" ? "light" : "dark";
+      // A cookie, so that the server draws the next page in this theme and nothing flashes.
+      document.cookie = `theme=${root.dataset.theme}; path=/; max-age=31536000; samesite=lax`;
+    }
+  });
+  // A stray tap beside the dialog must not throw away a half-filled form.
+  dialog.addEventListener("mousedown", ({ target }) => {
+    const typing = all(FIELDS, dialog).some((field) => edited.has(field) && field.type !== "search");
+    if (target === dialog && !typing) dialog.close();
+  });
+  on("keydown", ({ key }) => key === "Escape" && !dialog.open && $("tray").replaceChildren());
+  $("theme").hidden = false;
+})();
