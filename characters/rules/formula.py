@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -267,3 +267,14 @@ def parse(text: str) -> Formula:
         raise FormulaError(fault.problem, spaced, fault.position) from None
     assert isinstance(formula, Formula)
     return formula
+
+
+def read_values(assignments: Iterable[str]) -> dict[str, int]:
+    """Values for variables, from text such as "bab=4" or "Dex = +3, Resolve = -1"."""
+    values = {}
+    for assignment in filter(str.strip, ",".join(assignments).split(",")):
+        name, _, number = assignment.partition("=")
+        if not re.fullmatch(r"\s*[-+]?[0-9]{1,4}\s*", number):
+            raise Refusal(f"“{assignment.strip()[:30]}” should be a name and a whole number, such as dex=3.")
+        values[variable_named(name)] = int(number.strip())
+    return values
