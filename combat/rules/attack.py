@@ -1,0 +1,276 @@
+"""Whether an attack lands, where, and with how much damage.
+
+Nothing here rolls. Real attacks pass in what their dice showed and the odds pass in every total
+that the dice could show, so both get the same answer.
+
+    matchup = Matchup(attack, defender, situation)
+    outcome = matchup.d20_outcome(natural, total)    or    matchup.pool_outcome(offensive, defensive)
+    hit = matchup.hit(outcome, damage, one of matchup.locations(outcome))
+    wound = apply_hit(defender.body, hit)
+"""
+
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import NamedTuple
+
+from characters.rules.damage import Body, Hit
+from characters.rules.dice import Dice, Kind, Parts, Roll, roll_formula, with_advantage
+from characters.rules.formula import Formula
+
+HELPLESS_DEX = -5
+FLANKING_BONUS = 2
+PRONE_MODIFIER = 5
+LOWEST_AREA_TOTAL = 10
+
+# Each situation's choices, as {modifier: name}.
+COVER = {0: "No cover", 5: "Cover", 10: "Improved cover"}
+CONCEALMENT = {0: "No concealment", -2: "Concealment", -5: "Total concealment"}
+RANGE = {0: "Point-blank", -2: "Short range", -5: "Medium range", -10: "Long range"}
+
+
+class Defense(StrEnum):
+    REFLEX = "reflex"
+    FORTITUDE = "fortitude"
+    WILL = "will"
+
+
+@dataclass(frozen=True, slots=True)
+class Pool:
+    """A formula ready to roll: with its owner's values, and the dice gained or lost so far.
+
+    `extra_dice` stays apart from the formula so that a bonus first cancels a penalty, and only the
+    net result stops at no dice.
+    """
+
+    formula: Formula
+    values: Parts = ()
+    extra_dice: int = 0
+    advantage: int = 0
+
+    @property
+    def rolled(self) -> Formula:
+        return self.formula.with_extra_dice(self.extra_dice)
+
+    @property
+    def flat(self) -> int:
+        return self.formula.flat(dict(self.values))
+
+    def with_extra_dice(self, extra: int) -> "Pool":
+        return replace(self, extra_dice=self.extra_dice + extra)
+
+    def roll(self, kind: Kind, dice: Dice) -> Roll:
+        formula, values = self.rolled, dict(self.values)
+        return with_advantage(lambda: roll_formula(formula, kind, values, dice), self.advantage)
+
+
+@dataclass(frozen=True, slots=True)
+class Location:
+    """Where a pool attack can land, if its margin reaches."""
+
+    slug: str
+    name: str
+    margin: int
+    adds_strength: bool = False
+    tests_threshold: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class D20Attack:
+    """A weapon, or anything else that rolls a d20 against a defense."""
+
+    bonus: int
+    damage: Pool
+    harm: Hit = field(default_factory=Hit)  # all that a hit carries but its amount
+    melee: bool = False
+    area: bool = False
+    against: Defense = Defense.REFLEX
+    critical_from: int = 20
+    critical_multiplier: int = 2
+    # A Force power is a skill check: its natural 1 and 20 mean nothing, and a miss may still deal half.
+    is_check: bool = False
+    half_on_miss: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class PoolAttack:
+    """A formula talent."""
+
+    offensive: Pool
+    damage: Pool
+    harm: Hit = field(default_factory=Hit)
+    melee: bool = False
+    area: bool = False
+    strength: int = 0
+    locations: tuple[Location, ...] = ()
+
+
+Attack = D20Attack | PoolAttack
+
+
+@dataclass(frozen=True, slots=True)
+class Defender:
+    body: Body
+    reflex: int = 10
+    flat_footed: int = 10
+    helpless_reflex: int = 10 + HELPLESS_DEX
+    fortitude: int = 10
+    will: int = 10
+    defensive: Pool = field(default_factory=lambda: Pool(Formula()))
+    dex: int = 0
+    armored: bool = False
+    evasion: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Situation:
+    """What only the table knows. Cover, concealment and range are keys of the tables above."""
+
+    cover: int = 0
+    concealment: int = 0
+    range: int = 0
+    flanking: bool = False
+    attacker_prone: bool = False
+    target_prone: bool = False
+    flat_footed: bool = False
+    helpless: bool = False
+    modifier: int = 0
+    splashed: bool = False  # beside the main target of a splash weapon
+    destiny: bool = False  # a Destiny Point or a coup de grace: a critical hit, whatever the dice say
+
+
+class Outcome(NamedTuple):
+    """How an attack roll fared. Damage is multiplied, then halved if `halved`; times 0 is no damage."""
+
+    hit: bool
+    multiplier: int = 0
+    halved: bool = False
+    critical: bool = False
+    margin: int = 0
+
+    @property
+    def deals_damage(self) -> bool:
+        return self.multiplier > 0
+
+
+def bare_defensive(reflex: int) -> Formula:
+    """The Defensive formula of an opponent who has only bare numbers."""
+    return Formula(constant=reflex - 10).with_extra_dice(2)
+
+
+@dataclass(frozen=True, slots=True)
+class Matchup:
+    """One attack on one target. An area attack is one roll, and a matchup for each target."""
+
+    attack: Attack
+    defender: Defender
+    situation: Situation = Situation()
+
+    @property
+    def helpless(self) -> bool:
+        return self.situation.helpless or self.defender.body.down
+
+    def modifiers(self) -> Parts:
+        """What the situation adds to the attack: points on a d20, dice in a pool."""
+        situation, melee = self.situation, self.attack.melee
+        # A helpless target's +5 is the prone bonus, so it counts once.
+        prone = situation.target_prone or self.defender.body.down or (melee and situation.helpless)
+        parts = (
+            (RANGE.get(situation.range, "Range"), 0 if melee else situation.range),
+            (CONCEALMENT.get(situation.concealment, "Concealment"), situation.concealment),
+            ("Flanking", FLANKING_BONUS * (melee and situation.flanking)),
+            ("Attacking while prone", -PRONE_MODIFIER * (melee and situation.attacker_prone)),
+            (
+                "Target prone",
+                (PRONE_MODIFIER if melee else -PRONE_MODIFIER) * (prone and not self.attack.area),
+            ),
+            ("Situation", situation.modifier),
+        )
+        return tuple(part for part in parts if part[1])
+
+    @property
+    def modifier(self) -> int:
+        return sum(amount for _, amount in self.modifiers())
+
+    # d20 against a defense
+
+    @property
+    def bonus(self) -> int:
+        """All that is added to the d20."""
+        assert isinstance(self.attack, D20Attack)
+        return self.attack.bonus + self.modifier
+
+    @property
+    def defense(self) -> int:
+        assert isinstance(self.attack, D20Attack)
+        defender = self.defender
+        if self.attack.against is not Defense.REFLEX:
+            return defender.fortitude if self.attack.against is Defense.FORTITUDE else defender.will
+        if self.helpless:
+            return defender.helpless_reflex + self.situation.cover
+        return (
+            defender.flat_footed if self.situation.flat_footed else defender.reflex
+        ) + self.situation.cover
+
+    def d20_outcome(self, natural: int, total: int) -> Outcome:
+        attack, situation = self.attack, self.situation
+        assert isinstance(attack, D20Attack)
+        margin = total - self.defense
+        certain = situation.destiny or (natural == 20 and not attack.is_check)
+        fumbled = natural == 1 and not attack.is_check and not certain
+        hit = certain or (margin >= 0 and not fumbled)
+        if not attack.area:
+            if not hit:
+                return Outcome(False, int(attack.half_on_miss), attack.half_on_miss, margin=margin)
+            critical = certain or (natural >= attack.critical_from and not attack.is_check)
+            return Outcome(True, attack.critical_multiplier if critical else 1, False, critical, margin)
+        lessened = self.defender.evasion or situation.splashed
+        if hit:
+            return Outcome(True, 1, lessened, margin=margin)
+        grazed = total >= LOWEST_AREA_TOTAL and not (fumbled or lessened or situation.cover)
+        return Outcome(False, int(grazed), grazed, margin=margin)
+
+    # Opposed pools
+
+    @property
+    def offensive(self) -> Pool:
+        assert isinstance(self.attack, PoolAttack)
+        return self.attack.offensive.with_extra_dice(self.modifier)
+
+    @property
+    def defensive(self) -> Pool:
+        pool = self.defender.defensive
+        if self.helpless:
+            values = tuple((dict(pool.values) | {"dex": HELPLESS_DEX}).items())
+            return Pool(replace(pool.formula, dice=()), values)
+        lost = max(self.defender.dex, 0) if self.situation.flat_footed else 0
+        return pool.with_extra_dice(self.situation.cover - lost)
+
+    def pool_outcome(self, offensive: int, defensive: int) -> Outcome:
+        """Only the margin matters, and a tie goes to the attacker."""
+        margin = offensive - defensive
+        if self.situation.destiny:
+            return Outcome(True, 2, critical=True, margin=max(margin, 0))
+        return Outcome(margin >= 0, int(margin >= 0), margin=margin)
+
+    def locations(self, outcome: Outcome) -> tuple[Location, ...]:
+        """Where the attacker may choose to land this hit. A plain hit (None) is always open too."""
+        if not (outcome.hit and isinstance(self.attack, PoolAttack)):
+            return ()
+        return tuple(location for location in self.attack.locations if location.margin <= outcome.margin)
+
+    # Damage
+
+    def location_bonus(self, location: Location | None) -> int:
+        if location is None or not location.adds_strength or self.defender.armored:
+            return 0
+        assert isinstance(self.attack, PoolAttack)
+        return max(self.attack.strength, 0)
+
+    def hit(self, outcome: Outcome, damage: int, location: Location | None = None) -> Hit:
+        """What reaches the target, given the damage roll's total. Pass it to `apply_hit`."""
+        harm = self.attack.harm
+        amount = (damage + self.location_bonus(location)) * outcome.multiplier // (2 if outcome.halved else 1)
+        if not outcome.hit:
+            return replace(harm, amount=max(amount, 0), steps=0, steps_on_damage=0)
+        tests = isinstance(self.attack, D20Attack) or (location is not None and location.tests_threshold)
+        return replace(harm, amount=max(amount, 1), tests_threshold=harm.tests_threshold and tests)
