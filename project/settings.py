@@ -9,7 +9,7 @@ import environ
 import platformdirs
 from csp.constants import NONE, SELF
 
-from project.home import secret_key
+from project.environment import public_address, secret_key
 
 # Lets annotations such as ModelAdmin[Character] and ModelForm[Campaign] run.
 django_stubs_ext.monkeypatch()
@@ -26,7 +26,24 @@ DATAPAD_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 SECRET_KEY = env.str("DATAPAD_SECRET_KEY", "") or secret_key(DATAPAD_HOME)
 DEBUG = env.bool("DATAPAD_DEBUG", False)
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+
+# Where the site is reached. `serve` adds the address that it listens on, and with --lan this computer's.
+
+public = public_address(env.str("DATAPAD_URL", ""))
+DATAPAD_URL = public.origin
+DATAPAD_LAN_URL = ""
+LOOPBACK_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS = [*LOOPBACK_HOSTS, public.host] if DATAPAD_URL else [*LOOPBACK_HOSTS]
+CSRF_TRUSTED_ORIGINS = [DATAPAD_URL] if DATAPAD_URL else []
+# Only these addresses are believed about who is asking and whether over HTTPS.
+DATAPAD_PROXY = env.list("DATAPAD_PROXY", default=["127.0.0.1", "::1"] if DATAPAD_URL else [])
+if DATAPAD_URL.startswith("https:"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = DATAPAD_URL.removeprefix("https://")
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    SECURE_HSTS_SECONDS = int(timedelta(days=365).total_seconds())
+    # Both would bind every other site under the host's domain to HTTPS, which is not ours to decide.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "project",
@@ -99,7 +116,9 @@ database: dict[str, Any] = (
 )
 if database["ENGINE"] == "django.db.backends.sqlite3":
     database["OPTIONS"] = SQLITE_OPTIONS
-DATABASES = {"default": {**database, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
+DATABASES: dict[str, dict[str, Any]] = {
+    "default": {**database, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Accounts
@@ -110,6 +129,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
+DATAPAD_OPEN_SIGNUP = env.bool("DATAPAD_OPEN_SIGNUP", False)
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "/"
 LOGOUT_REDIRECT_URL = "login"
@@ -155,8 +175,10 @@ TIME_ZONE = env.str("DATAPAD_TIME_ZONE", "UTC")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(message)s"}},
+    "formatters": {
+        "plain": {"class": "project.logs.WithoutTokens", "format": "%(asctime)s %(levelname)s %(message)s"}
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "WARNING"}},
+    "loggers": {"django": {"handlers": [], "level": "WARNING"}, "axes": {"level": "ERROR"}},
 }

@@ -10,14 +10,11 @@ atexit.register(shutil.rmtree, scratch, ignore_errors=True)
 os.environ["DATAPAD_HOME"] = scratch
 
 from project.settings import *  # noqa: E402, F403
-from project.settings import DATABASES  # noqa: E402
+from project.settings import DATABASES, SQLITE_OPTIONS, database  # noqa: E402
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
-if "sqlite" in DATABASES["default"]["ENGINE"]:
-    # An in-memory database locks differently from the real one, which tests with threads would notice.
+if "sqlite" in database["ENGINE"]:
+    # An in-memory database locks differently from the real one, and a server could not share it.
     DATABASES["default"]["TEST"] = {"NAME": f"{scratch}/test.sqlite3"}
-    DATABASES["default"]["OPTIONS"] = {
-        **DATABASES["default"]["OPTIONS"],
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=OFF",
-    }
+    SQLITE_OPTIONS["init_command"] = "PRAGMA journal_mode=WAL; PRAGMA synchronous=OFF"
