@@ -120,24 +120,45 @@ def _reduction(body: Body, hit: Hit) -> int:
     return max((amount for amount, bypass in body.reductions if not types & _types(bypass)), default=0)
 
 
-def apply_hit(body: Body, hit: Hit) -> Wound:
-    if hit.stun and body.droid:
-        return Wound(body, body, immune=True)
-    amount = max(hit.amount, 0)
-    shielded = min(amount, body.shield)
-    reduced = min(amount - shielded, _reduction(body, hit))
-    through = amount - shielded - reduced
+class Protection(NamedTuple):
+    """What stands between one kind of hit and a body's hit points, whatever the amount."""
 
-    ion = "ion" in _types(hit.damage_type)
-    halved = hit.stun or ion
-    lost = through // 2 if halved else through
+    shield: int
+    reduction: int
+    halved: bool
+    immune: bool
+
+    def through(self, amount: int) -> int:
+        stopped = self.shield + self.reduction
+        return 0 if self.immune or amount <= stopped else amount - stopped
+
+    def lost(self, amount: int) -> int:
+        return self.through(amount) // 2 if self.halved else self.through(amount)
+
+
+def _is_ion(hit: Hit) -> bool:
+    return "ion" in _types(hit.damage_type)
+
+
+def protection(body: Body, hit: Hit) -> Protection:
+    return Protection(body.shield, _reduction(body, hit), hit.stun or _is_ion(hit), hit.stun and body.droid)
+
+
+def apply_hit(body: Body, hit: Hit) -> Wound:
+    guard = protection(body, hit)
+    if guard.immune:
+        return Wound(body, body, immune=True)
+    amount, halved = max(hit.amount, 0), guard.halved
+    through, lost = guard.through(amount), guard.lost(amount)
+    shielded = min(amount, guard.shield)
+    reduced = amount - shielded - through
     from_bonus = min(lost, body.bonus_hp)
     damage = body.damage + min(lost - from_bonus, body.hp)
     at_zero = damage >= body.max_hp
 
     condition, reached = body.condition, False
     if body.threshold is not None:
-        shrugged_off = ion and not hit.stun and not (body.droid or body.cybernetic)
+        shrugged_off = _is_ion(hit) and not hit.stun and not (body.droid or body.cybernetic)
         if hit.tests_threshold and not shrugged_off:
             reached = through > 0 and through >= body.threshold - hit.threshold_lowered
         condition += hit.steps + (hit.steps_on_damage if lost else 0)

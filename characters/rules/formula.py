@@ -98,7 +98,7 @@ class Formula:
 
     def flat(self, values: Mapping[str, int]) -> int:
         """The total of everything but the dice."""
-        return sum(amount for _, amount in self.parts(values))
+        return sum(amount for _, amount in self.parts(values)) if self.terms else self.constant
 
     def bound(self, values: Mapping[str, int]) -> "Formula":
         """The same formula with its variables folded into the constant."""
@@ -109,6 +109,8 @@ class Formula:
 
     def with_extra_dice(self, extra: int) -> "Formula":
         """More of the formula's own dice (d6 if it has none), or fewer, down to none."""
+        if not extra:
+            return self
         dice = list(self.dice)
         if extra > 0:
             plain = next((index for index, term in enumerate(dice) if term.multiplier == 1), None)

@@ -9,6 +9,7 @@ that the dice could show, so both get the same answer.
     wound = apply_hit(defender.body, hit)
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
@@ -56,7 +57,7 @@ class Pool:
         return self.formula.flat(dict(self.values))
 
     def with_extra_dice(self, extra: int) -> "Pool":
-        return replace(self, extra_dice=self.extra_dice + extra)
+        return replace(self, extra_dice=self.extra_dice + extra) if extra else self
 
     def roll(self, kind: Kind, dice: Dice) -> Roll:
         formula, values = self.rolled, dict(self.values)
@@ -250,11 +251,11 @@ class Matchup:
         margin = offensive - defensive
         if self.situation.destiny:
             return Outcome(True, 2, critical=True, margin=max(margin, 0))
-        return Outcome(margin >= 0, int(margin >= 0), margin=margin)
+        return Outcome(margin >= 0, 1 if margin >= 0 else 0, False, False, margin)
 
     def locations(self, outcome: Outcome) -> tuple[Location, ...]:
         """Where the attacker may choose to land this hit. A plain hit (None) is always open too."""
-        if not (outcome.hit and isinstance(self.attack, PoolAttack)):
+        if not (outcome.hit and isinstance(self.attack, PoolAttack) and self.attack.locations):
             return ()
         return tuple(location for location in self.attack.locations if location.margin <= outcome.margin)
 
@@ -266,11 +267,20 @@ class Matchup:
         assert isinstance(self.attack, PoolAttack)
         return max(self.attack.strength, 0)
 
+    def amounts(
+        self, outcome: Outcome, damages: Iterable[int], location: Location | None = None
+    ) -> list[int]:
+        """What each of these damage totals would deal. A hit deals at least 1."""
+        bonus, least = self.location_bonus(location), int(outcome.hit)
+        multiplier, divisor = outcome.multiplier, 2 if outcome.halved else 1
+        amounts = [(damage + bonus) * multiplier // divisor for damage in damages]
+        return [amount if amount > least else least for amount in amounts]
+
     def hit(self, outcome: Outcome, damage: int, location: Location | None = None) -> Hit:
         """What reaches the target, given the damage roll's total. Pass it to `apply_hit`."""
         harm = self.attack.harm
-        amount = (damage + self.location_bonus(location)) * outcome.multiplier // (2 if outcome.halved else 1)
+        (amount,) = self.amounts(outcome, [damage], location)
         if not outcome.hit:
-            return replace(harm, amount=max(amount, 0), steps=0, steps_on_damage=0)
+            return replace(harm, amount=amount, steps=0, steps_on_damage=0)
         tests = isinstance(self.attack, D20Attack) or (location is not None and location.tests_threshold)
-        return replace(harm, amount=max(amount, 1), tests_threshold=harm.tests_threshold and tests)
+        return replace(harm, amount=amount, tests_threshold=harm.tests_threshold and tests)
