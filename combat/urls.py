@@ -1,3 +1,7 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import URLPattern, URLResolver, path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from combat.views import lab
+
+urlpatterns: list[URLPattern | URLResolver] = [
+    path("dice/", lab.dice_lab, name="dice-lab"),
+]
