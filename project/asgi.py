@@ -7,7 +7,9 @@ from a2wsgi import WSGIMiddleware
 from channels.routing import ProtocolTypeRouter
 from django.core.wsgi import get_wsgi_application
 
+from project.bodies import WholeBodies
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "project.settings")
 pages: Any = get_wsgi_application()
 
-application = ProtocolTypeRouter({"http": WSGIMiddleware(pages)})
+application = ProtocolTypeRouter({"http": WholeBodies(WSGIMiddleware(pages))})

@@ -14,6 +14,8 @@ class Users(UserManager["User"]):
 class User(AbstractUser):
     """An account. A superuser is the site's admin; being a GM is a role within one campaign."""
 
+    reset_emailed_at = models.DateTimeField(null=True, editable=False)
+
     objects: ClassVar[Users] = Users()
 
     class Meta:

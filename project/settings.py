@@ -69,15 +69,19 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "project.guards.limit_requests",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "project.accounts.signin.LoginRequired",
     "django.contrib.messages.middleware.MessageMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
+
+# Above the largest file that any page takes. Forms without files keep Django's limit of 2.5 MB.
+DATAPAD_MAX_REQUEST_SIZE = 32 * 1024 * 1024
 
 ROOT_URLCONF = "project.urls"
 ASGI_APPLICATION = "project.asgi.application"
@@ -136,9 +140,17 @@ LOGOUT_REDIRECT_URL = "login"
 # Groups that meet monthly should not have to sign in at every session.
 SESSION_COOKIE_AGE = int(timedelta(days=90).total_seconds())
 
-# Failures count against a name at one address, so a stranger elsewhere cannot lock its owner out.
+if DATAPAD_SENDS_EMAIL := bool(env.str("DATAPAD_EMAIL_URL", "")):
+    globals().update(env.email_url("DATAPAD_EMAIL_URL"))
+    DEFAULT_FROM_EMAIL = env.str("DATAPAD_EMAIL_FROM", f"datapad@{public.host or 'localhost'}")
+    EMAIL_TIMEOUT = 10
+
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
-AXES_FAILURE_LIMIT = 10
+AXES_FAILURE_LIMIT = "project.accounts.limits.tries_allowed"
+AXES_USERNAME_CALLABLE = "project.accounts.limits.name_tried"
+AXES_LOCKOUT_CALLABLE = "project.accounts.limits.locked_out"
+AXES_SENSITIVE_PARAMETERS = ["username", "ip_address", "next", "kept"]
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True

@@ -8,6 +8,7 @@ from project.models import User
 
 NAME_LENGTH = 40
 PASSWORD_LENGTH = 256
+EMAIL_LENGTH = 254
 
 
 class PlainPasswords(forms.BaseForm):
@@ -34,3 +35,52 @@ class SignUpForm(PlainPasswords, auth.UserCreationForm[User]):
     class Meta:
         model = User
         fields = ["username"]
+
+
+class SignInForm(PlainPasswords, auth.AuthenticationForm):
+    error_messages = {
+        **auth.AuthenticationForm.error_messages,
+        "invalid_login": "That username and password don't match.",
+    }
+
+
+class ChangePasswordForm(PlainPasswords, auth.PasswordChangeForm):
+    pass
+
+
+class NewPasswordForm(PlainPasswords, auth.SetPasswordForm):  # type: ignore[type-arg]
+    pass
+
+
+class ForgotForm(forms.Form):
+    email = forms.EmailField(max_length=EMAIL_LENGTH, widget=forms.EmailInput({"autocomplete": "email"}))
+
+
+class WhoForm(forms.Form):
+    who = forms.ModelChoiceField(User.objects.filter(is_active=True).order_by("username"), label="Account")
+
+
+class ConfirmForm(forms.Form):
+    """For what someone who finds a phone unlocked should not be able to do."""
+
+    password = forms.CharField(
+        label="Your password",
+        max_length=PASSWORD_LENGTH,
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "current-password"}),
+    )
+
+    def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.user = user
+
+    def clean_password(self) -> None:
+        if not self.user.check_password(self.cleaned_data["password"]):
+            raise forms.ValidationError("That is not your password.")
+
+
+class EmailForm(ConfirmForm):
+    field_order = ["email"]
+    email = forms.EmailField(
+        max_length=EMAIL_LENGTH, required=False, help_text="Used only to send you a reset link when you ask."
+    )

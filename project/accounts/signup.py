@@ -1,6 +1,7 @@
 """The three ways to get an account: the first admin's link, an invitation, and open sign-up."""
 
 from collections.abc import Callable
+from datetime import timedelta
 
 from django.conf import settings
 from django.contrib.auth import login
@@ -10,6 +11,7 @@ from django.db.models import Max
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods
@@ -17,6 +19,9 @@ from django.views.decorators.http import require_http_methods
 from project.accounts.forms import SignUpForm
 from project.data import locks
 from project.models import User
+from project.views import trouble
+
+OPEN_SIGN_UPS_AN_HOUR = 30
 
 
 def sign_up(
@@ -90,6 +95,11 @@ def sign_up_is_open() -> bool:
 def open_sign_up(request: HttpRequest) -> HttpResponse:
     if not sign_up_is_open():
         raise Http404("This site takes new players by invitation. Ask your GM for a link.")
+    recent = User.objects.filter(date_joined__gt=timezone.now() - timedelta(hours=1))
+    if recent.count() >= OPEN_SIGN_UPS_AN_HOUR:
+        return trouble(
+            429, "Sign-up is paused", "Many accounts were just made. Try later, or ask for an invitation."
+        )
     return sign_up(
         request, heading="Make an account", welcome=lambda user: redirect(settings.LOGIN_REDIRECT_URL)
     )

@@ -1,0 +1,29 @@
+"""Refusals that hold for every URL."""
+
+from collections.abc import Callable
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.template.defaultfilters import filesizeformat
+
+from project.views import trouble
+
+
+def limit_requests(
+    get_response: Callable[[HttpRequest], HttpResponse],
+) -> Callable[[HttpRequest], HttpResponse]:
+    def guard(request: HttpRequest) -> HttpResponse:
+        upload = request.content_type == "multipart/form-data"
+        limit = settings.DATAPAD_MAX_REQUEST_SIZE if upload else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        if int(request.META.get("CONTENT_LENGTH") or 0) > limit:
+            reason = f"Datapad takes up to {filesizeformat(limit)} at a time, so nothing was changed."
+            return trouble(413, "That is too large", reason)
+        # PostgreSQL cannot hold or search for this character, and nobody types it.
+        sent = (
+            value for data in (request.GET, request.POST) for _, values in data.lists() for value in values
+        )
+        if "\0" in request.path or any("\0" in value for value in sent):
+            return trouble(400, "That can't be read", "It holds a null character, so nothing was changed.")
+        return get_response(request)
+
+    return guard
