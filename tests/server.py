@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 from tests.programs import wait_for
@@ -40,7 +41,8 @@ class Server:
         return done
 
     def start(self):
-        with (self.home / "output.log").open("w") as output:
+        with tempfile.NamedTemporaryFile(dir=self.home, suffix=".log", delete=False) as output:
+            self.log = Path(output.name)
             self.process = subprocess.Popen(
                 [*self.command, "serve", "--port", str(self.port)],
                 env=self.environment,
@@ -75,7 +77,7 @@ class Server:
 
     @property
     def output(self):
-        return (self.home / "output.log").read_text()
+        return self.log.read_text()
 
     @property
     def admin_link(self):

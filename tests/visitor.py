@@ -7,9 +7,17 @@ from dataclasses import dataclass
 from http.cookies import SimpleCookie
 from urllib.parse import urlencode, urlsplit
 
-from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
+from django.conf import settings
+from django.test.client import BOUNDARY, MULTIPART_CONTENT, Client, encode_multipart
 
 PASSWORD = "blue milk at noon"
+
+
+def session_cookie(user):
+    """Signs a user in, for a server that shares this process's database and key."""
+    client = Client()
+    client.force_login(user)
+    return {settings.SESSION_COOKIE_NAME: client.cookies[settings.SESSION_COOKIE_NAME].value}
 
 
 @dataclass

@@ -13,13 +13,13 @@ from urllib.parse import quote
 import pytest
 from django.conf import settings
 from django.db import connection, connections
-from django.test import Client
 from playwright.sync_api import expect, sync_playwright
 
 from project.prepare import prepare
 from tests.browser.screens import HEIGHTS, LAPTOP, PHONE
 from tests.programs import program
 from tests.server import Server
+from tests.visitor import session_cookie
 
 # Generous, because CI shares two cores between browsers, servers and databases.
 expect.set_options(timeout=20_000)
@@ -104,11 +104,8 @@ def visit(site, new_page):
 
     def open_as(user, path="/", width=LAPTOP, **options):
         page = new_page(width, base_url=site.url, **options)
-        if user:
-            client = Client()
-            client.force_login(user)
-            name = settings.SESSION_COOKIE_NAME
-            page.context.add_cookies([{"name": name, "value": client.cookies[name].value, "url": site.url}])
+        for name, value in session_cookie(user).items() if user else ():
+            page.context.add_cookies([{"name": name, "value": value, "url": site.url}])
         page.goto(path)
         return page
 
