@@ -32,4 +32,6 @@ class History:
     def rebuild_in(self, alias: str) -> ProjectState:
         """Gives an empty database the same tables and history, and returns the models as they then stand."""
         other = MigrationExecutor(connections[alias])
-        return other.migrate([node for node in other.loader.graph.nodes if node in self.applied])
+        everything = other.migration_plan(other.loader.graph.leaf_nodes())
+        plan = [step for step in everything if (step[0].app_label, step[0].name) in self.applied]
+        return other.migrate([], plan=plan)
