@@ -38,9 +38,9 @@ def test_the_table_holds_the_charts_figures(client):
     [
         (
             {"f1": "7 + 12d6", "defense": "6 + 10d6", "damage": "8 + 8d6", "hp": 60, "attacks": 5},
-            "Success 85.7% Damage 30.8 per attack Drop 99.7%",
+            "Success 85.7% per roll Damage 30.8 per attack Drop 99.7%",
         ),
-        ({"f1": "d20 + 30", "defense": "10", "damage": "10"}, "Success 95% Damage 10.0"),
+        ({"f1": "d20 + 30", "defense": "10", "damage": "10"}, "Success 95% per roll Damage 10.0"),
         ({"f1": "1", "f2": "2d6", "k2": "sum", "attacker": 2, "defense": "7"}, "Success 58.3%"),
         ({"f1": "4d6", "k1": "sixes", "defense": "1"}, "Success 51.8%"),
         ({"f1": "Res x 2 + 1d6", "values": "resolve = 3"}, "from 7 to 12"),
