@@ -1,0 +1,254 @@
+"""What every number on a sheet starts from: the ledger of effects, scores, armor, load and condition.
+
+It is set up in fixed stages (features and items, armor, scores, base bonuses), and each stage reads only
+the ones before it.
+"""
+
+from typing import NamedTuple
+
+from characters.rules.advancement import advance, taken
+from characters.rules.choices import Choices, Possession
+from characters.rules.effects import Ledger, Source, about, score_facts
+from characters.rules.entries import Armor, Effect, Feature, HitLocation, Item, Weapon
+from characters.rules.library import Library, join
+from characters.rules.numbers import Number, Part, nonzero
+from characters.rules.standing import Held
+from characters.rules.tables import (
+    ARMOR_CHECK_PENALTY,
+    CONDITION_PENALTY,
+    HELPLESS_STEP,
+    SIZES,
+    modifier,
+)
+from characters.rules.vocabulary import TARGETS
+
+
+class Owned(NamedTuple):
+    """A possession with its library item, if it has one. `weight` is for the whole quantity."""
+
+    possession: Possession
+    item: Item | None
+    name: str
+    weight: float
+
+    @property
+    def is_armor(self) -> bool:
+        return isinstance(self.item, Armor) or self.possession.armor_reflex is not None
+
+
+class Worn(NamedTuple):
+    name: str
+    category: str
+    reflex: int
+    fortitude: int
+    max_dex: int | None
+    proficient: bool
+
+
+class Load(NamedTuple):
+    """In kilograms."""
+
+    weight: float
+    heavy: float
+    lift: float
+    strain: float
+
+    @property
+    def is_heavy(self) -> bool:
+        return self.weight >= self.heavy
+
+    @property
+    def is_straining(self) -> bool:
+        return self.weight > self.lift
+
+
+class Bearer:
+    def __init__(self, choices: Choices, library: Library) -> None:
+        self.choices, self.library, self.ruleset = choices, library, library.ruleset
+        self.name, self.play, self.house = choices.name, choices.play, choices.build.house
+        self.advancement = advance(taken(choices.build), library, choices.play.dark_side)
+        self.standing = standing = self.advancement.standing
+        self.level, self.heroic_level = standing.level, standing.heroic_level
+        self.droid, self.size = standing.droid, standing.size
+        self.actives = {active.entry: active for active in self.play.actives if active.entry}
+        self.inventory = tuple(self._owned(possession) for possession in choices.possessions)
+
+        self.ledger = ledger = Ledger()
+        ledger.facts = {fact for fact in standing.ledger.facts if not fact.startswith("score:")}
+        ledger.scales = dict(standing.ledger.scales)
+        self._add_features()
+        self._add_actives()
+        self._add_items()
+        self._add_adjustments()
+        self.armor = self._worn()
+
+        self.scores = {ability: self._score(ability) for ability in standing.abilities}
+        self.modifiers = dict.fromkeys(standing.base_scores, 0)
+        for ability, score in self.scores.items():
+            self.modifiers[ability] = modifier(score.total)
+            ledger.facts |= score_facts(ability, score.total)
+        ledger.scales |= self.modifiers
+
+        rows = [(f"{held.name} {row.level}", row) for held, row in standing.class_rows()]
+        self.bab = ledger.number("bab", [Part(label, row.bab) for label, row in rows])
+        self.bdb = ledger.number("bdb", [Part(label, row.bdb) for label, row in rows])
+        self.formula_values = {"bab": self.bab.total, "bdb": self.bdb.total, **self.modifiers}
+
+        self.load = self._load()
+        self.is_heavy_laden = self.ruleset.d20 and self.load.is_heavy
+        self.is_unconscious = self.play.condition >= HELPLESS_STEP or self.play.dead
+        self.is_helpless = self.is_unconscious or ledger.holds("helpless")
+        self.keeps_dex = ledger.holds("keep_dex")
+        self.is_flat_footed = (ledger.holds("flat_footed") and not self.keeps_dex) or (
+            self.ruleset.d20 and self.load.is_straining
+        )
+        penalty = CONDITION_PENALTY[self.play.condition] if self.ruleset.d20 else 0
+        self.condition_parts = nonzero(Part("Condition track", penalty, passing=True, source="condition"))
+        armor = self.armor
+        unskilled = ARMOR_CHECK_PENALTY[armor.category] if armor and not armor.proficient else 0
+        self.armor_check_parts = nonzero(Part("Armor check penalty", unskilled))
+
+    def ability_part(self, ability: str) -> Part:
+        return Part(self.library.ability_name(ability), self.modifiers[ability], source=ability)
+
+    def size_part(self, value: int) -> list[Part]:
+        return nonzero(Part(f"{self.size.title()} size", value, "size"))
+
+    def toggle_most(self, feature: Feature) -> int:
+        """The largest amount that the toggle takes."""
+        most = feature.toggle_most or 1
+        return min(most, self.standing.bab) if feature.toggle_bab else most
+
+    def class_level_of(self, feature: Feature) -> int:
+        """Levels in all the classes that offer a feature; for one that none offers, the character level."""
+        levels = sum(
+            self.standing.class_levels[slug]
+            for slug, held in self.standing.classes.items()
+            if not set(feature.trees).isdisjoint(held.trees)
+            or feature.slug in held.grants
+            or any(feature.slug in row.grants for row in held.levels)
+        )
+        if not levels:
+            granting = (h.feature for h in self.standing.held.values() if feature.slug in h.feature.grants)
+            parent = next(granting, None) if feature.kind == "situation" else None
+            return self.class_level_of(parent) if parent and parent.kind != "situation" else self.level
+        return levels
+
+    def _owned(self, possession: Possession) -> Owned:
+        item = self.library.find(Item, possession.item)
+        each = possession.weight if possession.weight is not None else item.weight if item else 0
+        name = possession.name or (item.name if item else possession.item)
+        return Owned(possession, item, name, each * possession.quantity)
+
+    def _source(self, held: Held) -> Source:
+        feature, active = held.feature, self.actives.get(held.feature.slug)
+        label = self.library.name(join(feature.slug, held.choice))
+        scaled = any(effect.scale == "class_level" for effect in feature.effects)
+        return Source(
+            f"{label} × {held.times}" if held.times > 1 and feature.kind != "power" else label,
+            feature.slug,
+            held.choice,
+            # More picks of a power are more uses of it, not a stronger one.
+            1 if feature.kind == "power" else held.times,
+            self.class_level_of(feature) if scaled else 0,
+            min(active.amount, self.toggle_most(feature)) if active else 1,
+        )
+
+    def _add_features(self) -> None:
+        standing = self.standing
+        if species := standing.species:
+            self.ledger.add_entry(species, Source(species.name, species.slug), standing.final_skip)
+        for slug, character_class in standing.classes.items():
+            source = Source(character_class.name, slug, class_level=standing.class_levels[slug])
+            self.ledger.add_entry(character_class, source)
+        for held in standing.held.values():
+            if held.feature.effects:
+                skip = frozenset() if held.feature.toggle else standing.final_skip
+                self.ledger.add_entry(held.feature, self._source(held), skip)
+
+    def _add_actives(self) -> None:
+        for active in self.play.actives:
+            if active.target in TARGETS:
+                bonus = Effect(
+                    target=active.target, subject=active.subject, amount=active.amount, type=active.type
+                )
+                self.ledger.add(bonus, Source(active.label or "Bonus", passing=True))
+        for slug, active in self.actives.items():
+            entry = self.library.entries.get(slug)
+            if self.standing.has(slug):
+                self.ledger.facts.add(f"on:{slug}")
+            elif isinstance(entry, HitLocation) or (isinstance(entry, Feature) and entry.kind == "condition"):
+                self.ledger.facts.add(f"on:{slug}")
+                self.ledger.add_entry(entry, Source(entry.name, slug, toggle=active.amount, passing=True))
+
+    def _add_items(self) -> None:
+        ledger, weapons = self.ledger, 0
+        for weapon in self.library.common_weapons:
+            self._add_item(weapon, weapon.name, weapon.slug, equipped=True)
+        for possession, item, name, _ in self.inventory:
+            if item and possession.carried:
+                self._add_item(item, name, str(possession.id), possession.equipped)
+                if isinstance(item, Weapon) and possession.equipped:
+                    ledger.facts |= {f"wielding:{item.slug}", f"wielding:{item.group}"}
+                    weapons += possession.quantity
+        if weapons > 1:
+            ledger.facts.add("wielding-two")
+
+    def _add_item(self, item: Item, name: str, key: str, equipped: bool) -> None:
+        for effect in item.effects:
+            source = Source(name, item.slug)
+            if isinstance(item, Weapon) and TARGETS[effect.target].about == "attack":
+                self.ledger.add(effect, source, f"this:{item.slug}:{key}")
+            elif equipped and isinstance(item, Armor) and effect.type == "equipment":
+                self.ledger.add(effect, source, "armor-proficient")
+            elif equipped:
+                self.ledger.add(effect, source)
+
+    def _add_adjustments(self) -> None:
+        for target, amount, reason, subject, fixed, _ in self.choices.adjustments:
+            if fixed:
+                self.ledger.fixed[target, subject] = (reason or "By hand", amount)
+            else:
+                self.ledger.add(
+                    Effect(target=target, subject=subject, amount=amount), Source(reason or "By hand")
+                )
+
+    def _worn(self) -> Worn | None:
+        owned = next(
+            (owned for owned in self.inventory if owned.possession.equipped and owned.is_armor), None
+        )
+        if owned is None:
+            return None
+        ledger, possession = self.ledger, owned.possession
+        armor = owned.item if isinstance(owned.item, Armor) else Armor(slug="", name=owned.name)
+        reflex, fortitude, max_dex = armor.reflex, armor.fortitude, armor.max_dex
+        if possession.armor_reflex is not None:
+            reflex, fortitude, max_dex = (
+                possession.armor_reflex,
+                possession.armor_fortitude,
+                possession.max_dex,
+            )
+        proficient = ledger.holds("armor_proficient", about(armor.category))
+        ledger.facts |= {"armored", f"armor:{armor.category}", f"wielding:{armor.slug}"}
+        if proficient:
+            ledger.facts.add("armor-proficient")
+        return Worn(
+            owned.name,
+            armor.category,
+            reflex + ledger.total("armor_bonus"),
+            fortitude + ledger.total("armor_fortitude") if proficient else 0,
+            None if max_dex is None else max_dex + ledger.total("max_dex"),
+            proficient,
+        )
+
+    def _score(self, ability: str) -> Number:
+        score = self.ledger.number(
+            "ability", self.standing.score_parts(ability), about(ability), subject=ability
+        )
+        return score.plus("No score drops below 1", max(1 - score.total, 0))
+
+    def _load(self) -> Load:
+        strength = self.scores["str"].total if "str" in self.scores else 10
+        most = strength**2 * SIZES[self.size].carry
+        weight = sum(owned.weight for owned in self.inventory if owned.possession.carried)
+        return Load(round(weight, 2), most / 4, most / 2, most)

@@ -1,0 +1,144 @@
+"""The ledger of a character's effects: which of them hold, and what they are worth.
+
+Effects are tested and valued when a number asks for them, so the order they were added in changes no total.
+"""
+
+from collections.abc import Iterable, Iterator, Set
+from functools import lru_cache
+from typing import NamedTuple
+
+from characters.rules.entries import Effect, Entry, Feature, FormulaTalent
+from characters.rules.numbers import Number, Part, tally
+from characters.rules.vocabulary import TARGETS
+
+NO_FACTS: frozenset[str] = frozenset()
+
+
+def about(subject: str) -> frozenset[str]:
+    """The facts of a question about one ability, defense, skill or entry."""
+    return frozenset({f"is:{subject}"})
+
+
+@lru_cache(maxsize=512)
+def score_facts(ability: str, score: int) -> frozenset[str]:
+    return frozenset(f"score:{ability}:{least}" for least in range(1, score + 1))
+
+
+class Source(NamedTuple):
+    """Where effects come from, and what their amounts scale with."""
+
+    label: str
+    slug: str = ""
+    choice: str = ""
+    times: int = 1
+    class_level: int = 0
+    toggle: int = 1
+    passing: bool = False
+
+
+class Line(NamedTuple):
+    effect: Effect
+    source: Source
+    needs: frozenset[str]
+    # The toggles among its conditions, kept apart to tell "does not apply" from "is waiting".
+    toggles: frozenset[str]
+    unless: frozenset[str]
+
+
+@lru_cache(maxsize=8192)
+def _conditions(facts: tuple[str, ...], choice: str) -> tuple[frozenset[str], frozenset[str]]:
+    named = {f"is:{choice}" if fact == "chosen" else fact for fact in facts}
+    toggles = frozenset(fact for fact in named if fact.startswith("on:"))
+    return frozenset(named - toggles), toggles
+
+
+def waits_on_toggle(entry: Entry) -> bool:
+    if isinstance(entry, FormulaTalent) and entry.duration:
+        return True
+    return isinstance(entry, Feature) and bool(entry.toggle)
+
+
+class Ledger:
+    def __init__(self) -> None:
+        self.facts: set[str] = set()
+        self.scales: dict[str, int] = {}
+        # (target, subject) to the reason and the value that a number was set to by hand.
+        self.fixed: dict[tuple[str, str], tuple[str, int]] = {}
+        self._lines: dict[str, list[Line]] = {}
+
+    def add(self, effect: Effect, source: Source, *conditions: str) -> None:
+        when = effect.when + conditions
+        if effect.subject:
+            when += (f"is:{effect.subject}",)
+        needs, toggles = _conditions(when, source.choice)
+        unless = NO_FACTS.union(*_conditions(effect.unless, source.choice)) if effect.unless else NO_FACTS
+        self._lines.setdefault(effect.target, []).append(Line(effect, source, needs, toggles, unless))
+
+    def add_entry(self, entry: Entry, source: Source, skip: Set[str] = NO_FACTS) -> None:
+        conditions = (f"on:{entry.slug}",) if waits_on_toggle(entry) else ()
+        for effect in entry.effects:
+            if effect.target not in skip:
+                self.add(effect, source, *conditions)
+
+    def _relevant(self, target: str, context: Set[str]) -> Iterator[Line]:
+        facts = self.facts
+        for line in self._lines.get(target, ()):
+            if (
+                line.needs - context <= facts
+                and line.unless.isdisjoint(context)
+                and line.unless.isdisjoint(facts)
+            ):
+                yield line
+
+    def holding(self, target: str, context: Set[str] = NO_FACTS) -> list[Line]:
+        if target not in self._lines:
+            return []
+        return [line for line in self._relevant(target, context) if line.toggles <= self.facts]
+
+    def holds(self, target: str, context: Set[str] = NO_FACTS) -> bool:
+        return bool(self.holding(target, context))
+
+    def _value(self, effect: Effect, source: Source) -> int:
+        value = effect.amount
+        if effect.scale:
+            own = {"class_level": source.class_level, "toggle": source.toggle}
+            value += effect.per * own.get(effect.scale, self.scales.get(effect.scale, 0)) // effect.divisor
+        if effect.least is not None:
+            value = max(value, effect.least)
+        if effect.most is not None:
+            value = min(value, effect.most)
+        return value * source.times
+
+    def number(
+        self,
+        target: str,
+        base: Iterable[Part] = (),
+        context: Set[str] = NO_FACTS,
+        *,
+        also: str = "",
+        subject: str = "",
+    ) -> Number:
+        """The base parts plus the effects on `target` and on `also`, stacked."""
+        parts, waiting = list(base), []
+        for name in (target, also):
+            if name not in self._lines:
+                continue
+            for effect, source, _, toggles, _ in self._relevant(name, context):
+                if value := self._value(effect, source):
+                    part = Part(
+                        source.label, value, effect.type, source.passing or bool(toggles), source.slug
+                    )
+                    (parts if toggles <= self.facts else waiting).append(part)
+        best_only = TARGETS[target].mode == "best"
+        number = tally(parts, waiting, best_only)
+        if fixed := self.fixed.get((target, subject)):
+            if best_only:
+                return tally([*parts, Part(*fixed)], waiting, best_only)
+            lasting = tally(part for part in parts if not part.passing)
+            return number.plus(f"{fixed[0]} (set to {fixed[1]})", fixed[1] - lasting.total)
+        return number
+
+    def total(self, target: str, context: Set[str] = NO_FACTS) -> int:
+        if target not in self._lines and not self.fixed:
+            return 0
+        return self.number(target, (), context).total

@@ -1,0 +1,195 @@
+"""Formula talents as a character has them: improvements bought, their prices, and dice gained or lost."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from characters.rules.bearer import Bearer
+from characters.rules.entries import CostScale, FormulaTalent, Improvement
+from characters.rules.formula import Formula, parse
+from characters.rules.numbers import Number, Part, nonzero
+from characters.rules.vocabulary import IMPROVEMENTS
+from characters.rules.weapons import Riders, riders
+
+DICE_KINDS = ("offensive", "defensive", "damage")
+# Far above what any table's points can buy, and low enough that every pool stays rollable.
+MOST_PURCHASES = 100
+
+
+def die_cost(scale: CostScale, number: int) -> int:
+    """The price of the `number`th die bought for one formula."""
+    beyond = number - len(scale.costs)
+    if beyond <= 0:
+        return scale.costs[number - 1]
+    every = min(scale.every, len(scale.costs))
+    steps = -(-beyond // every)
+    return scale.costs[number - steps * every - 1] + steps * scale.growth
+
+
+class ImprovementLine(NamedTuple):
+    improvement: Improvement
+    label: str
+    times: int
+    # The most that can ever be bought.
+    most: int
+    scale: CostScale | None
+
+    def price(self, number: int) -> int:
+        return die_cost(self.scale, number) if self.scale else self.improvement.squares
+
+    @property
+    def spent(self) -> int:
+        return sum(self.price(number) for number in range(1, self.times + 1))
+
+    @property
+    def next_price(self) -> int | None:
+        return self.price(self.times + 1) if self.times < self.most else None
+
+
+class PoolLine(NamedTuple):
+    """`formula` has the dice bought. `dice` are those gained or lost, and `bonus` is flat."""
+
+    formula: Formula
+    dice: Number
+    bonus: Number = Number(0)
+
+    @property
+    def rolled(self) -> Formula:
+        return self.formula.with_extra_dice(self.dice.total).plus(self.bonus.total)
+
+
+class TalentLine(NamedTuple):
+    talent: FormulaTalent
+    offensive: PoolLine | None
+    defensive: PoolLine | None
+    damage: PoolLine | None
+    cooldown: int
+    duration: int
+    range: int
+    # Rounds until it can be used again.
+    ready_in: int
+    riders: Riders
+    improvements: tuple[ImprovementLine, ...]
+
+    @property
+    def spent(self) -> int:
+        return sum(line.spent for line in self.improvements)
+
+
+def _improvement_line(
+    bearer: Bearer, talent: FormulaTalent, improvement: Improvement, times: int
+) -> ImprovementLine:
+    house, ruleset, kind = bearer.house, bearer.ruleset, improvement.kind
+    scale = None
+    if kind in DICE_KINDS:
+        usual = (
+            house.damage_scale or ruleset.damage_scale
+            if kind == "damage"
+            else house.hit_scale or ruleset.hit_scale
+        )
+        scale = bearer.library.find(CostScale, improvement.scale or usual)
+    most = improvement.most or MOST_PURCHASES
+    if kind == "cooldown":
+        most = min(most, -(-talent.cooldown // improvement.step))
+    return ImprovementLine(
+        improvement, improvement.label or IMPROVEMENTS[kind], min(times, most), most, scale
+    )
+
+
+def talent_line(bearer: Bearer, talent: FormulaTalent, purchases: Mapping[str, int]) -> TalentLine:
+    """`purchases` is how often each improvement was bought, so a plan can be previewed too."""
+    ledger = bearer.ledger
+    lines = tuple(
+        _improvement_line(bearer, talent, improvement, purchases.get(improvement.slug, 0))
+        for improvement in talent.improvements
+    )
+    facts = {"formula", f"is:{talent.slug}", "ranged" if talent.ranged else "melee"}
+
+    def bought(kind: str) -> int:
+        return sum(line.times * line.improvement.step for line in lines if line.improvement.kind == kind)
+
+    def formula(kind: str) -> Formula:
+        return parse(getattr(talent, kind)).with_extra_dice(bought(kind))
+
+    offensive = defensive = damage = None
+    if talent.offensive:
+        parts = bearer.armor_check_parts + bearer.condition_parts
+        offensive = PoolLine(
+            formula("offensive"), ledger.number("offensive_dice", parts, facts, also="attack")
+        )
+    if talent.defensive:
+        defensive = defensive_line(bearer, formula("defensive"), facts)
+    if talent.damage and talent.heals:
+        damage = PoolLine(formula("damage"), Number(0))
+    elif talent.damage:
+        dice, bonus = ledger.number("formula_dice", (), facts), ledger.number("formula_damage", (), facts)
+        damage = PoolLine(formula("damage"), dice, bonus)
+    return TalentLine(
+        talent,
+        offensive,
+        defensive,
+        damage,
+        cooldown=max(talent.cooldown - bought("cooldown"), 0),
+        duration=talent.duration + bought("duration"),
+        range=talent.range + bought("range"),
+        ready_in=dict(bearer.play.cooldowns).get(talent.slug, 0),
+        riders=riders(bearer, facts),
+        improvements=lines,
+    )
+
+
+def defensive_line(bearer: Bearer, formula: Formula, facts: set[str]) -> PoolLine:
+    lost = max(bearer.modifiers["dex"], 0) if bearer.is_flat_footed else 0
+    parts = [*bearer.condition_parts, *nonzero(Part("Flat-footed", -lost, passing=True))]
+    return PoolLine(formula, bearer.ledger.number("defensive_dice", parts, facts))
+
+
+def talent_points(bearer: Bearer) -> Number:
+    parts = [
+        Part(f"{held.name} {row.level}", sum(each.talent_points for each in held.levels[: row.level]))
+        for held, row in bearer.standing.class_rows()
+    ]
+    return bearer.ledger.number("talent_points", parts)
+
+
+def _default_purchases(bearer: Bearer, talent: FormulaTalent) -> dict[str, int]:
+    """The Defensive dice that an NPC has when its GM has spent none of its points."""
+    budget = talent_points(bearer).total // bearer.ruleset.npc_defense_share
+    improvement = next((each for each in talent.improvements if each.kind == "defensive"), None)
+    if improvement is None:
+        return {}
+    line = _improvement_line(bearer, talent, improvement, 0)
+    while line.next_price is not None and line.next_price <= budget:
+        budget -= line.next_price
+        line = line._replace(times=line.times + 1)
+    return {improvement.slug: line.times}
+
+
+def talent_lines(bearer: Bearer) -> dict[str, TalentLine]:
+    if not bearer.ruleset.pools:
+        return {}
+    choices, lines = bearer.choices, {}
+    for talent in (held.feature for held in bearer.standing.held.values()):
+        if isinstance(talent, FormulaTalent):
+            purchases = {
+                each.improvement: each.times for each in choices.purchases if each.talent == talent.slug
+            }
+            if choices.npc and not choices.purchases and talent.everyone:
+                purchases = _default_purchases(bearer, talent)
+            lines[talent.slug] = talent_line(bearer, talent, purchases)
+    return lines
+
+
+def preset_defense(bearer: Bearer, lines: Mapping[str, TalentLine], reflex: Number) -> tuple[str, PoolLine]:
+    """The name and the Defensive formula that the character defends with."""
+    pools = {slug: line.defensive for slug, line in lines.items() if line.defensive}
+    if not (pools and bearer.level):
+        lasting = sum(part.value for part in reflex.parts if not part.passing)
+        formula = Formula(constant=lasting - 10).with_extra_dice(bearer.ruleset.bare_defense_dice)
+        return "Reflex", defensive_line(bearer, formula, {"formula"})
+
+    def twice_the_mean(slug: str) -> int:
+        formula = pools[slug].rolled
+        return 2 * formula.flat(bearer.formula_values) + formula.dice_count
+
+    slug = bearer.choices.defense if bearer.choices.defense in pools else max(pools, key=twice_the_mean)
+    return lines[slug].talent.name, pools[slug]

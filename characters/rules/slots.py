@@ -1,0 +1,159 @@
+"""The kinds of choice that a level opens, and what may go into each."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from characters.rules.entries import (
+    CharacterClass,
+    Entry,
+    Feature,
+    Language,
+    Skill,
+    TalentTree,
+    Weapon,
+    WeaponGroup,
+)
+from characters.rules.library import Library, join
+from characters.rules.prerequisites import unmet
+from characters.rules.standing import Standing
+from characters.rules.tables import DEFENSES
+from characters.rules.vocabulary import CHOICES
+
+EXTRA = "extra"
+
+
+class SlotKind(NamedTuple):
+    one: str
+    many: str
+    # The kind of feature that it takes, if it takes features.
+    feature: str = ""
+
+
+# In the order that a level's choices are best made.
+SLOT_KINDS = {
+    "ability": SlotKind("Ability increase", "Ability increases"),
+    "skill": SlotKind("Trained skill", "Trained skills"),
+    "starting_feat": SlotKind("Starting feat", "Starting feats", "feat"),
+    "feat": SlotKind("Feat", "Feats", "feat"),
+    "bonus_feat": SlotKind("Bonus feat", "Bonus feats", "feat"),
+    "talent": SlotKind("Talent", "Talents", "talent"),
+    "technique": SlotKind("Force technique", "Force techniques", "technique"),
+    "secret": SlotKind("Force secret", "Force secrets", "secret"),
+    "power": SlotKind("Force power", "Force powers", "power"),
+    "language": SlotKind("Language", "Languages"),
+}
+
+
+def _on_list(references: Iterable[str], slug: str, choice: str) -> bool:
+    return any(reference in (slug, join(slug, choice)) for reference in references)
+
+
+def offers(kind: str, character_class: CharacterClass, entry: Entry, choice: str, standing: Standing) -> bool:
+    """Whether the entry is on this slot's list at all, prerequisites aside."""
+    if kind == "skill":
+        return isinstance(entry, Skill) and standing.is_class_skill(entry.slug)
+    if kind == "language":
+        return isinstance(entry, Language)
+    if not isinstance(entry, Feature) or entry.kind != SLOT_KINDS[kind].feature:
+        return False
+    if kind == "starting_feat":
+        return _on_list(character_class.starting_feats, entry.slug, choice)
+    if kind == "bonus_feat":
+        joined_later = character_class.slug != standing.build.levels[0].character_class
+        others = character_class.starting_feats if joined_later else ()
+        return _on_list(character_class.bonus_feats + others, entry.slug, choice)
+    if kind == "talent":
+        trees = (standing.library.find(TalentTree, slug) for slug in entry.trees)
+        return any(tree and (tree.any_class or tree.slug in character_class.trees) for tree in trees)
+    return True
+
+
+def choices_for(feature: Feature, library: Library) -> list[str]:
+    """Everything that the feature could be taken with, or [""] if it asks for nothing."""
+    groups = library.offered(WeaponGroup) if feature.choice else []
+    exotic = {group.slug for group in groups if group.exotic}
+    plain_groups = [group.slug for group in groups if not group.exotic]
+    match feature.choice:
+        case "weapon group":
+            return plain_groups
+        case "exotic weapon" | "group or exotic":
+            weapons = [weapon.slug for weapon in library.offered(Weapon) if weapon.group in exotic]
+            return weapons if feature.choice == "exotic weapon" else plain_groups + weapons
+        case "weapon":
+            return [weapon.slug for weapon in library.offered(Weapon)]
+        case "trained skill" | "untrained class skill":
+            return [skill.slug for skill in library.offered(Skill)]
+        case "known power":
+            return [power.slug for power in library.offered(Feature) if power.kind == "power"]
+        case "defense":
+            return list(DEFENSES)
+    return [""]
+
+
+def _choice_faults(feature: Feature, choice: str, standing: Standing) -> list[str]:
+    name = standing.library.name(choice)
+    if feature.choice and not choice:
+        return [f"Needs {CHOICES[feature.choice]}"]
+    if feature.choice == "trained skill" and choice not in standing.trained:
+        return [f"Needs training in {name}"]
+    if feature.choice == "untrained class skill":
+        if choice in standing.trained:
+            return [f"Already trained in {name}"]
+        if not (standing.build.house.train_any_skill or standing.is_class_skill(choice)):
+            return [f"{name} is not a class skill"]
+    if feature.choice == "known power" and not standing.has(choice):
+        return [f"Needs the power {name}"]
+    return []
+
+
+def already_has(entry: Entry, choice: str, standing: Standing) -> bool:
+    if isinstance(entry, Feature):
+        return standing.is_full(entry, choice)
+    return entry.slug in standing.trained or entry.slug in standing.languages
+
+
+def unqualified(entry: Entry, choice: str, standing: Standing) -> list[str]:
+    """Why the character cannot have this, wherever it comes from."""
+    faults = _choice_faults(entry, choice, standing) if isinstance(entry, Feature) else []
+    return faults or unmet(entry, choice, standing)
+
+
+def why_closed(
+    kind: str, character_class: CharacterClass, entry: Entry, choice: str, standing: Standing
+) -> list[str]:
+    """Why this cannot go into a slot of the level just taken. A waiver lifts all but a duplicate."""
+    if already_has(entry, choice, standing):
+        return ["Already taken"]
+    if entry.status == "proposed":
+        return ["Waiting for the GM’s approval"]
+    if entry.slug in standing.build.waivers:
+        return []
+    if not offers(kind, character_class, entry, choice, standing):
+        return ["Not a class skill" if kind == "skill" else f"Not on the {character_class.name} list"]
+    return unqualified(entry, choice, standing)
+
+
+def why_class_closed(character_class: CharacterClass, standing: Standing) -> list[str]:
+    """Why the next level cannot be in this class. Prerequisites must hold before it is taken."""
+    taken, ruleset = standing.class_levels[character_class.slug], standing.library.ruleset
+    if character_class.status == "proposed":
+        return ["Waiting for the GM’s approval"]
+    if character_class.slug in standing.build.waivers:
+        return []
+    if standing.level >= ruleset.max_level:
+        return [f"Level {ruleset.max_level} is the highest"]
+    if taken >= len(character_class.levels):
+        return [f"{character_class.name} has only {len(character_class.levels)} levels"]
+    return [] if taken else unmet(character_class, "", standing)
+
+
+def table_objections(entry: Entry, standing: Standing) -> list[str]:
+    """What the campaign has against an entry. One that is already held keeps working, flagged."""
+    house = standing.build.house
+    if entry.slug in standing.build.waivers:
+        return []
+    if entry.slug in house.banned:
+        return ["Banned in this campaign"]
+    if house.in_campaign and entry.slug in standing.library.personal:
+        return ["Not part of this campaign’s rules"]
+    return []

@@ -1,0 +1,179 @@
+"""Where a character stands after some number of levels: what prerequisites are tested against."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from characters.rules.choices import Build
+from characters.rules.effects import Ledger, Source, about, score_facts
+from characters.rules.entries import (
+    CharacterClass,
+    ClassLevel,
+    Entry,
+    Feature,
+    Skill,
+    Species,
+    Weapon,
+    WeaponGroup,
+)
+from characters.rules.library import Library, join
+from characters.rules.numbers import Part, nonzero
+from characters.rules.tables import ABILITIES, AGES, SIZES, modifier
+from characters.rules.vocabulary import TARGETS
+
+# Only these effects bear on what may be picked. The sheet keeps a ledger of its own with all of them.
+_BUILDING = {"ability", "proficient", "familiar", "trained", "class_skill", "omit_starting_feat"}
+_NOT_BUILDING = frozenset(target for target in TARGETS if target not in _BUILDING and "_picks" not in target)
+ALREADY_IN_FINAL_SCORES = frozenset({"ability"})
+
+
+class Held(NamedTuple):
+    feature: Feature
+    choice: str
+    # What brought it: a class, a species, another feature or a kind of slot.
+    origin: str
+    level: int
+    times: int = 1
+
+
+def class_row(character_class: CharacterClass, class_level: int) -> ClassLevel:
+    """Past the end of its table a class keeps its totals and gives nothing new."""
+    rows = character_class.levels
+    if class_level <= len(rows):
+        return rows[class_level - 1]
+    return ClassLevel(level=class_level, bab=rows[-1].bab, bdb=rows[-1].bdb) if rows else ClassLevel(level=1)
+
+
+def weapon_facts(ledger: Ledger, library: Library, weapon: Weapon) -> set[str]:
+    """What is true of a weapon for this bearer, however it is held."""
+    familiar = ledger.holding("familiar", about(weapon.slug))
+    group = library.find(WeaponGroup, familiar[0].effect.using if familiar else weapon.group)
+    facts = {"weapon", f"is:{weapon.slug}", "ranged" if weapon.ranged else "melee", *weapon.properties}
+    if group:
+        facts.add(f"is:{group.slug}")
+        if group.exotic:
+            facts.add("exotic")
+    if facts & {"unarmed", "natural"} or ledger.holds("proficient", facts):
+        facts.add("proficient")
+    return facts
+
+
+class Standing:
+    """Grows level by level inside `advancement.advance`, and is only read after that."""
+
+    def __init__(self, build: Build, library: Library, dark_side: int) -> None:
+        self.build, self.library, self.dark_side = build, library, dark_side
+        self.species = library.find(Species, build.species)
+        self.size = build.size or (self.species.size if self.species else "medium")
+        self.base_scores = dict(zip(ABILITIES, build.scores, strict=True))
+        self.droid = bool(self.species and self.species.droid) or self.base_scores["con"] is None
+        self.abilities = [a for a in library.ruleset.abilities if not (self.droid and a == "con")]
+        self.level = 0
+        self.classes: dict[str, CharacterClass] = {}
+        self.class_levels: Counter[str] = Counter()
+        self.increases: dict[str, list[int]] = {ability: [] for ability in ABILITIES}
+        self.held: dict[tuple[str, str], Held] = {}
+        self.trained: set[str] = set()
+        self.languages: list[str] = list(self.species.languages) if self.species else []
+        self.scores: dict[str, int] = {}
+        self.ledger = Ledger()
+        self.final_skip = ALREADY_IN_FINAL_SCORES if build.final_scores else frozenset()
+        if self.species:
+            self._add_effects(self.species, "")
+        self.rescore()
+
+    @property
+    def heroic_level(self) -> int:
+        return self.ledger.scales.get("heroic_level", 0)
+
+    @property
+    def bab(self) -> int:
+        return self.ledger.scales.get("bab", 0)
+
+    def score_parts(self, ability: str) -> list[Part]:
+        """A score before any effect."""
+        parts = [Part("Base score", self.base_scores[ability] or 0)]
+        if not self.build.final_scores:
+            size = SIZES[self.size]
+            if self.droid:
+                change = {"str": size.droid_str, "dex": size.droid_dex}.get(ability, 0)
+                parts += nonzero(Part(f"{self.size.title()} droid", change))
+            else:
+                parts += nonzero(Part(self.build.age.capitalize(), AGES[self.build.age][ability]))
+        return parts + [Part(f"Level {level}", 1) for level in self.increases[ability]]
+
+    def rescore(self) -> None:
+        for ability in self.abilities:
+            score = max(self.ledger.number("ability", self.score_parts(ability), about(ability)).total, 1)
+            self.scores[ability] = score
+            self.ledger.scales[ability] = modifier(score)
+            self.ledger.facts |= score_facts(ability, score)
+
+    def take_level(self, character_class: CharacterClass) -> ClassLevel:
+        slug, scales = character_class.slug, self.ledger.scales
+        if slug not in self.classes:
+            self.classes[slug] = character_class
+            self._add_effects(character_class, "")
+        self.level += 1
+        self.class_levels[slug] += 1
+        scales["level"] = self.level
+        scales["heroic_level"] = self.heroic_level + (character_class.kind != "npc")
+        scales["bab"] = sum(row.bab for _, row in self.class_rows())
+        return class_row(character_class, self.class_levels[slug])
+
+    def class_rows(self) -> list[tuple[CharacterClass, ClassLevel]]:
+        return [(held, class_row(held, self.class_levels[slug])) for slug, held in self.classes.items()]
+
+    def times(self, slug: str, choice: str) -> int:
+        held = self.held.get((slug, choice))
+        return held.times if held else 0
+
+    def has(self, reference: str) -> bool:
+        return f"has:{reference}" in self.ledger.facts
+
+    def is_full(self, feature: Feature, choice: str) -> bool:
+        return bool(feature.max_picks) and self.times(feature.slug, choice) >= feature.max_picks
+
+    def gain(self, feature: Feature, choice: str, origin: str) -> None:
+        if self.is_full(feature, choice):
+            return
+        key = (feature.slug, choice)
+        held = self.held.get(key)
+        self.held[key] = (
+            held._replace(times=held.times + 1) if held else Held(feature, choice, origin, self.level)
+        )
+        self.ledger.facts |= {f"has:{feature.slug}", f"has:{join(*key)}"}
+        self._add_effects(feature, choice)
+        targets = {effect.target for effect in feature.effects}
+        if "ability" in targets:
+            self.rescore()
+        if "trained" in targets:
+            for skill in self.library.all(Skill):
+                if skill.slug not in self.trained and self.ledger.holds("trained", about(skill.slug)):
+                    self.train(skill.slug)
+
+    def train(self, skill: str) -> None:
+        self.trained.add(skill)
+        self.ledger.facts.add(f"trained:{skill}")
+
+    def is_class_skill(self, skill: str) -> bool:
+        listed = any(skill in held.class_skills for held in self.classes.values())
+        return listed or self.ledger.holds("class_skill", about(skill))
+
+    def is_proficient(self, choice: str) -> bool:
+        """With a weapon or with a whole group."""
+        if weapon := self.library.find(Weapon, choice):
+            return "proficient" in weapon_facts(self.ledger, self.library, weapon)
+        return self.ledger.holds("proficient", {"weapon", f"is:{choice}"})
+
+    def count(self, kind: str, trees: tuple[str, ...] = ()) -> int:
+        """Picks held of a kind of feature, and from any of the trees if some are given."""
+        return sum(
+            held.times
+            for held in self.held.values()
+            if held.feature.kind == kind and (not trees or not set(trees).isdisjoint(held.feature.trees))
+        )
+
+    def _add_effects(self, entry: Entry, choice: str) -> None:
+        if entry.effects:
+            skip = _NOT_BUILDING | self.final_skip if self.final_skip else _NOT_BUILDING
+            self.ledger.add_entry(entry, Source(entry.name, entry.slug, choice), skip)

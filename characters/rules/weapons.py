@@ -1,0 +1,226 @@
+"""A character's d20 attacks: weapons, unarmed strikes and attacks given as finished numbers."""
+
+from collections.abc import Set
+from dataclasses import replace
+from typing import NamedTuple
+
+from characters.rules.bearer import Bearer
+from characters.rules.choices import FixedAttack, Possession
+from characters.rules.entries import Weapon, WeaponGroup
+from characters.rules.formula import DiceTerm, Formula, parse
+from characters.rules.numbers import Number, Part, nonzero, tally
+from characters.rules.standing import weapon_facts
+from characters.rules.tables import RANGES, SIZE_RANK, SIZES, UNARMED_STEPS
+
+NOT_PROFICIENT = -5
+EXTRA_ATTACK_PENALTY = -5
+TWO_WEAPON_PENALTY = -10
+
+
+class Riders(NamedTuple):
+    """What a hit carries besides its damage."""
+
+    critical_from: int = 20
+    critical_multiplier: int = 2
+    lower_threshold: int = 0
+    lower_dr: int = 0
+    hit_steps: int = 0
+    threshold_steps: int = 0
+
+
+class WeaponLine(NamedTuple):
+    # "p12" for a possession, "f3" for a fixed attack, or the slug of a weapon that everyone has.
+    key: str
+    name: str
+    attack: Number
+    # The flat part of the damage, and the dice gained. `damage` is the whole roll, if there is one.
+    damage_bonus: Number
+    extra_dice: Number
+    extra_d6: Number
+    damage: Formula | None
+    damage_type: str
+    ranged: bool
+    stun: bool
+    # "", "burst", "splash" or "cone".
+    area: str
+    ignores_dr: bool
+    riders: Riders
+    # How many attacks it makes as the toggles stand.
+    attacks: int = 1
+    ready: bool = True
+    two_handed: bool = False
+    # The last square of each range band that it reaches.
+    ranges: tuple[int, ...] = ()
+    weapon: Weapon | None = None
+    possession: Possession | None = None
+
+
+def riders(bearer: Bearer, facts: Set[str]) -> Riders:
+    total = bearer.ledger.total
+    return Riders(
+        20 - total("critical_range", facts),
+        2 + total("critical_multiplier", facts),
+        total("lower_threshold", facts),
+        total("lower_dr", facts),
+        total("hit_steps", facts),
+        total("threshold_steps", facts),
+    )
+
+
+def multiattack_parts(bearer: Bearer, facts: Set[str]) -> tuple[int, list[Part]]:
+    """The number of attacks, and the penalty that all of them take."""
+    ledger, parts = bearer.ledger, []
+    extra = ledger.total("extra_attacks", facts) if ledger.holds("full_attack") else 0
+    if extra:
+        parts.append(Part("Full attack", EXTRA_ATTACK_PENALTY * extra, passing=True))
+    if two := ledger.holds("two_weapons"):
+        parts.append(Part("Two weapons", TWO_WEAPON_PENALTY, passing=True))
+        parts += [part._replace(passing=True) for part in ledger.number("two_weapon_relief", (), facts).parts]
+    for relief in ledger.number("multiattack", (), facts).parts if parts else ():
+        owed = -sum(part.value for part in parts)
+        parts += nonzero(relief._replace(value=min(relief.value, owed), passing=True))
+    return 1 + extra + two, parts
+
+
+def _better(bearer: Bearer, switch: str, facts: Set[str]) -> Part:
+    dex_allowed = bearer.modifiers["dex"] > bearer.modifiers["str"] and bearer.ledger.holds(switch, facts)
+    return bearer.ability_part("dex" if dex_allowed else "str")
+
+
+def _held_facts(bearer: Bearer, weapon: Weapon, possession: Possession) -> set[str]:
+    facts = weapon_facts(bearer.ledger, bearer.library, weapon)
+    facts.add(
+        f"this:{weapon.slug}:{weapon.slug if weapon.everyone and not possession.item else possession.id}"
+    )
+    if possession.mode == "thrown" and "throwable" in facts:
+        facts = facts - {"melee"} | {"ranged", "thrown"}
+    elif weapon.ranged and weapon.range == "thrown":
+        facts.add("thrown")
+    larger = SIZE_RANK[weapon.size] - SIZE_RANK[bearer.size]
+    if facts & {"unarmed", "natural"}:
+        return facts | {"light"}
+    if larger < 0:
+        facts.add("light")
+    group = bearer.library.find(WeaponGroup, weapon.group)
+    usual = "two" if group and group.two_hands else "one"
+    if "thrown" not in facts and (larger > 0 or "two-hands" in facts or (possession.grip or usual) == "two"):
+        facts.add("two-handed")
+    return facts
+
+
+def _base_dice(bearer: Bearer, weapon: Weapon, possession: Possession, stun: bool) -> Formula | None:
+    text = possession.damage or (stun and weapon.stun_damage) or weapon.damage
+    if not text and {"unarmed", "natural"} & set(weapon.properties):
+        size = SIZES[bearer.size]
+        text = size.bite if "bite" in weapon.properties else size.unarmed
+    if "unarmed" in weapon.properties and text in UNARMED_STEPS:
+        step = UNARMED_STEPS.index(text) + bearer.ledger.total("unarmed_steps")
+        text = UNARMED_STEPS[max(min(step, len(UNARMED_STEPS) - 1), 0)]
+    return parse(text).bound(bearer.formula_values) if text else None
+
+
+def _damage_roll(base: Formula | None, dice: Number, d6: Number, bonus: Number) -> Formula | None:
+    if base is None:
+        return None
+    formula = base.with_extra_dice(dice.total) if base.dice else base
+    if d6.total > 0:
+        formula = replace(formula, dice=(*formula.dice, DiceTerm(d6.total, 6)))
+    return formula.plus(bonus.total)
+
+
+def _damage_bonus(bearer: Bearer, weapon: Weapon, possession: Possession, facts: Set[str]) -> Number:
+    parts = [Part("Half heroic level", bearer.heroic_level // 2)]
+    if weapon.adds_strength:
+        ability = _better(bearer, "dex_damage", facts)
+        if {"melee", "two-handed"} <= facts and "light" not in facts and ability.value > 0:
+            ability = ability._replace(label=f"{ability.label} × 2, in two hands", value=2 * ability.value)
+        parts.append(ability)
+    parts += nonzero(Part("This weapon", possession.damage_bonus))
+    return bearer.ledger.number("damage", parts, facts)
+
+
+def weapon_line(bearer: Bearer, weapon: Weapon, possession: Possession | None = None) -> WeaponLine:
+    ledger, held = bearer.ledger, possession or Possession(equipped=True)
+    facts = _held_facts(bearer, weapon, held)
+    ranged = "ranged" in facts
+    stun = weapon.stun == "only" or (weapon.stun == "setting" and held.mode == "stun")
+    attacks, penalties = multiattack_parts(bearer, facts)
+    parts = [
+        Part("Base attack bonus", bearer.bab.total),
+        bearer.ability_part("dex") if ranged else _better(bearer, "dex_attack", facts),
+        *nonzero(
+            Part("Not proficient", 0 if "proficient" in facts else NOT_PROFICIENT),
+            Part("This weapon", held.attack_bonus),
+        ),
+        *bearer.armor_check_parts,
+        *penalties,
+        *bearer.condition_parts,
+    ]
+    bonus = _damage_bonus(bearer, weapon, held, facts)
+    dice, d6 = ledger.number("weapon_dice", (), facts), ledger.number("damage_d6", (), facts)
+    ranges = RANGES.get(weapon.range, ()) if ranged else ()
+    return WeaponLine(
+        key=f"p{possession.id}" if possession else weapon.slug,
+        name=held.name or weapon.name,
+        attack=ledger.number("attack", parts, facts),
+        damage_bonus=bonus,
+        extra_dice=dice,
+        extra_d6=d6,
+        damage=_damage_roll(_base_dice(bearer, weapon, held, stun), dice, d6, bonus),
+        damage_type=weapon.damage_type,
+        ranged=ranged,
+        stun=stun,
+        area=weapon.area or ("burst" if ledger.holds("area", facts) else ""),
+        ignores_dr="ignores-dr" in facts,
+        riders=riders(bearer, facts),
+        attacks=attacks,
+        ready=held.equipped,
+        two_handed="two-handed" in facts,
+        ranges=ranges[:3] if "inaccurate" in facts else ranges,
+        weapon=weapon,
+        possession=possession,
+    )
+
+
+def fixed_line(bearer: Bearer, fixed: FixedAttack) -> WeaponLine:
+    """The given numbers already hold the build's bonuses, so only conditions and toggles are added."""
+    facts = {"weapon", "proficient", "ranged" if fixed.ranged else "melee"}
+
+    def on_top(target: str, *base: Part) -> Number:
+        number = bearer.ledger.number(target, (), facts)
+        return tally([*base, *(part for part in number.parts if part.passing)], number.waiting)
+
+    boost = (part for part in bearer.bab.parts if part.passing)
+    bonus, dice, d6 = on_top("damage"), on_top("weapon_dice"), on_top("damage_d6")
+    base = parse(fixed.damage).bound(bearer.formula_values) if fixed.damage else None
+    return WeaponLine(
+        key=f"f{fixed.id}",
+        name=fixed.name,
+        attack=on_top("attack", Part("As given", fixed.bonus), *boost, *bearer.condition_parts),
+        damage_bonus=bonus,
+        extra_dice=dice,
+        extra_d6=d6,
+        damage=_damage_roll(base, dice, d6, bonus),
+        damage_type=fixed.damage_type,
+        ranged=fixed.ranged,
+        stun=fixed.stun,
+        area="burst" if fixed.area else "",
+        ignores_dr=fixed.ignores_dr,
+        riders=riders(bearer, facts),
+    )
+
+
+def weapon_lines(bearer: Bearer) -> tuple[WeaponLine, ...]:
+    """Fixed attacks, then weapons in hand, then the others carried, then those that everyone has."""
+    if not bearer.ruleset.d20:
+        return ()
+    carried = [
+        weapon_line(bearer, owned.item, owned.possession)
+        for owned in bearer.inventory
+        if isinstance(owned.item, Weapon) and owned.possession.carried
+    ]
+    return (
+        *(fixed_line(bearer, fixed) for fixed in bearer.choices.fixed_attacks),
+        *sorted(carried, key=lambda line: not line.ready),
+        *(weapon_line(bearer, weapon) for weapon in bearer.library.common_weapons),
+    )
