@@ -112,7 +112,8 @@ def up_to(build: Build, level: int) -> Build:
 
 def taken(build: Build) -> Build:
     """Without the levels that are only planned."""
-    return up_to(build, sum(not level.planned for level in build.levels))
+    planned = (place for place, level in enumerate(build.levels) if level.planned)
+    return up_to(build, next(planned, len(build.levels)))
 
 
 class _Grant(NamedTuple):
@@ -278,7 +279,7 @@ class _LevelChoices:
         )
 
     def earned(self, kind: str) -> int:
-        """Room from scores and effects that no earlier level has opened. This is how Int reaches backwards."""
+        """Room from scores and effects that no earlier level has opened, so a rise in Int reaches back."""
         standing = self.standing
         if kind not in ("skill", "language", "feat", "talent", "power"):
             return 0

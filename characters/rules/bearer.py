@@ -10,7 +10,7 @@ from characters.rules.advancement import advance, taken
 from characters.rules.choices import Choices, Possession
 from characters.rules.effects import Ledger, Source, about, score_facts
 from characters.rules.entries import Armor, Effect, Feature, HitLocation, Item, Weapon
-from characters.rules.library import Library, join
+from characters.rules.library import Library, join, split
 from characters.rules.numbers import Number, Part, nonzero
 from characters.rules.standing import Held
 from characters.rules.tables import (
@@ -76,6 +76,8 @@ class Bearer:
         self.ledger = ledger = Ledger()
         ledger.facts = {fact for fact in standing.ledger.facts if not fact.startswith("score:")}
         ledger.scales = dict(standing.ledger.scales)
+        self.held = standing.held | self._granted_by_items()
+        ledger.facts |= {f"has:{slug}" for slug, _ in self.held}
         self._add_features()
         self._add_actives()
         self._add_items()
@@ -140,6 +142,15 @@ class Bearer:
         name = possession.name or (item.name if item else possession.item)
         return Owned(possession, item, name, each * possession.quantity)
 
+    def _granted_by_items(self) -> dict[tuple[str, str], Held]:
+        return {
+            (slug, choice): Held(feature, choice, owned.name, self.level)
+            for owned in self.inventory
+            if owned.item and owned.possession.carried
+            for slug, choice in map(split, owned.item.grants)
+            if (feature := self.library.find(Feature, slug))
+        }
+
     def _source(self, held: Held) -> Source:
         feature, active = held.feature, self.actives.get(held.feature.slug)
         label = self.library.name(join(feature.slug, held.choice))
@@ -161,7 +172,7 @@ class Bearer:
         for slug, character_class in standing.classes.items():
             source = Source(character_class.name, slug, class_level=standing.class_levels[slug])
             self.ledger.add_entry(character_class, source)
-        for held in standing.held.values():
+        for held in self.held.values():
             if held.feature.effects:
                 skip = frozenset() if held.feature.toggle else standing.final_skip
                 self.ledger.add_entry(held.feature, self._source(held), skip)
@@ -175,7 +186,7 @@ class Bearer:
                 self.ledger.add(bonus, Source(active.label or "Bonus", passing=True))
         for slug, active in self.actives.items():
             entry = self.library.entries.get(slug)
-            if self.standing.has(slug):
+            if f"has:{slug}" in self.ledger.facts:
                 self.ledger.facts.add(f"on:{slug}")
             elif isinstance(entry, HitLocation) or (isinstance(entry, Feature) and entry.kind == "condition"):
                 self.ledger.facts.add(f"on:{slug}")

@@ -119,7 +119,7 @@ class Ledger:
         subject: str = "",
     ) -> Number:
         """The base parts plus the effects on `target` and on `also`, stacked."""
-        parts, waiting = list(base), []
+        parts, waiting = list(base), list[Part]()
         for name in (target, also):
             if name not in self._lines:
                 continue

@@ -273,7 +273,10 @@ class WeaponGroup(Entry):
 
 @dataclass(frozen=True, kw_only=True)
 class Item(Entry):
-    """An item's effects apply while it is equipped; a weapon's attack effects apply to it alone."""
+    """An item's effects apply while it is equipped; a weapon's attack effects apply to it alone.
+
+    Its grants last while it is carried.
+    """
 
     cost: int | None = None
     weight: float = 0

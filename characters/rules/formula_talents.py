@@ -168,7 +168,7 @@ def talent_lines(bearer: Bearer) -> dict[str, TalentLine]:
     if not bearer.ruleset.pools:
         return {}
     choices, lines = bearer.choices, {}
-    for talent in (held.feature for held in bearer.standing.held.values()):
+    for talent in (held.feature for held in bearer.held.values()):
         if isinstance(talent, FormulaTalent):
             purchases = {
                 each.improvement: each.times for each in choices.purchases if each.talent == talent.slug

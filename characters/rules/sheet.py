@@ -60,7 +60,7 @@ class Sheet(Bearer):
     def features(self) -> list[tuple[str, Held]]:
         """What the character has, by name, without the situations and whatever everyone has."""
         own = (
-            h for h in self.standing.held.values() if not h.feature.everyone and h.feature.kind != "situation"
+            h for h in self.held.values() if not h.feature.everyone and h.feature.kind != "situation"
         )
         return sorted(
             ((self.library.name(join(h.feature.slug, h.choice)), h) for h in own), key=lambda f: f[0]
@@ -194,7 +194,7 @@ class Sheet(Bearer):
     @cached_property
     def toggles(self) -> dict[str, Toggle]:
         """The character's own toggles and the situations, by slug."""
-        features = (held.feature for held in self.standing.held.values())
+        features = (held.feature for held in self.held.values())
         return {f.slug: self._toggle(f) for f in features if f.toggle and f.kind != "condition"}
 
     @cached_property

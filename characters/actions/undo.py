@@ -1,0 +1,85 @@
+"""Undo: put back what an event changed, unless someone has changed it since."""
+
+from typing import Any
+from uuid import UUID
+
+from django.apps import apps
+from django.core.exceptions import PermissionDenied
+from django.db import IntegrityError, transaction
+from django.db.models import Model
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+
+from characters.actions.write import Actor, Write, campaign_write, character_write, dependents, plain
+from characters.models import Event, Role
+from characters.models.access import access_to
+from characters.rules.refusal import Refusal
+
+
+def undo(actor: Actor, key: UUID) -> Event:
+    """Players undo their own actions; a GM undoes anyone's."""
+    event = get_object_or_404(Event, key=key)
+    if event.campaign_id:
+        with campaign_write(actor, event.campaign_id) as write:
+            return undo_event(write, event)
+    if event.character_id:
+        with character_write(actor, event.character_id) as write:
+            return undo_event(write, event)
+    raise Http404
+
+
+def undo_event(write: Write, event: Event) -> Event:
+    if event.secret and not write.is_gm:
+        raise Http404
+    if event.user_id != write.actor.user_id and not write.is_gm:
+        raise PermissionDenied("You can undo only your own actions.")
+    if not event.changes or event.undoes_id:
+        raise Refusal("That cannot be undone.")
+    if Event.objects.filter(undoes=event).exists():
+        raise Refusal("That has already been undone.")
+    character = event.character
+    if character and event.campaign_id:
+        access = access_to(write.actor.user_id, character, Role.GM if write.is_gm else Role.PLAYER)
+        if character.campaign_id != event.campaign_id or not (access and access.can_edit):
+            raise Refusal(f"{character} is no longer yours to change in this campaign.")
+    for change in reversed(event.changes):
+        _reverse(write, change)
+    gm_text = event.gm_text and f"Undone: {event.gm_text}"
+    return write.log(
+        "undo", f"Undone: {event.text}", gm_text=gm_text, undoes=event, character=character, secret=event.secret
+    )
+
+
+def _changed(write: Write, what: str) -> Refusal:
+    # The name of a row could be a secret, such as a hidden opponent's.
+    return Refusal(f"That cannot be undone, because {what if write.is_gm else 'something it touched'} has changed since.")
+
+
+def _reverse(write: Write, change: dict[str, Any]) -> None:
+    model = apps.get_model(change["model"])
+    before, after = change["before"], change["after"]
+    fields = {field.attname: field for field in model._meta.concrete_fields}
+    if not fields.keys() >= (before or after).keys():
+        raise Refusal("That was recorded by an older version of Datapad, and cannot be undone.")
+    values = {name: fields[name].to_python(value) for name, value in (before or {}).items()}
+    for name, value in values.items():
+        linked = fields[name].related_model
+        if linked and value is not None and not linked._default_manager.filter(pk=value).exists():
+            raise _changed(write, f"its {fields[name].verbose_name}")
+    row: Model | None = model._default_manager.filter(pk=change["pk"]).first()
+    if after is not None:
+        if row is None:
+            raise _changed(write, f"the {model._meta.verbose_name}")
+        if differing := [name for name, value in plain(row, list(after)).items() if value != after[name]]:
+            raise _changed(write, f"the {fields[differing[0]].verbose_name} of {row}")
+        if before is None:
+            doomed, cleared = dependents(row)
+            if later := doomed[:-1] + [each for each, _ in cleared]:
+                raise _changed(write, f"{later[0]}, which depends on it,")
+            write.delete(row)
+            return
+    try:
+        with transaction.atomic():
+            write.update(row, **values) if row and after else write.create(model(pk=change["pk"], **values))
+    except IntegrityError:
+        raise _changed(write, f"the {model._meta.verbose_name}") from None

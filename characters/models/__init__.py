@@ -1,0 +1,39 @@
+from characters.models.campaign import Campaign, Member, Role
+from characters.models.character import (
+    Adjustment,
+    Character,
+    FixedAttack,
+    Level,
+    Pick,
+    Possession,
+    Purchase,
+    Waiver,
+)
+from characters.models.event import Event
+from characters.models.library import classes, entry, features, items
+from characters.models.library.pack import Pack
+from characters.models.play import ActiveEffect, Cooldown, PlayState, Use
+
+__all__ = [
+    "ActiveEffect",
+    "Adjustment",
+    "Campaign",
+    "Character",
+    "Cooldown",
+    "Event",
+    "FixedAttack",
+    "Level",
+    "Member",
+    "Pack",
+    "Pick",
+    "PlayState",
+    "Possession",
+    "Purchase",
+    "Role",
+    "Use",
+    "Waiver",
+    "classes",
+    "entry",
+    "features",
+    "items",
+]

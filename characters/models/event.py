@@ -1,0 +1,38 @@
+"""The append-only log of rolls and changes."""
+
+import uuid
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from characters.models.campaign import Campaign
+from characters.models.character import Character
+
+
+class Event(models.Model):
+    # Addresses use this, because gaps between ids would show players that secret events exist.
+    key = models.UUIDField(default=uuid.uuid4, unique=True)
+    campaign = models.ForeignKey(Campaign, models.SET_NULL, null=True, related_name="events", db_index=False)
+    character = models.ForeignKey(Character, models.SET_NULL, null=True, related_name="events", db_index=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="events")
+    at = models.DateTimeField(default=timezone.now)
+    kind = models.CharField(max_length=30)
+    # The public part, and the part for GMs. Players get nothing at all of a secret event.
+    text = models.TextField(blank=True)
+    data = models.JSONField(default=dict)
+    gm_text = models.TextField(blank=True)
+    gm_data = models.JSONField(default=dict)
+    secret = models.BooleanField(default=False)
+    # Each row written, with its fields before and after. It is for undo, and is never shown to players.
+    changes = models.JSONField(default=list)
+    undoes = models.OneToOneField("self", models.CASCADE, null=True, related_name="undone_by")
+    # The fingerprint of the request, so that a repeat of it does nothing.
+    once = models.CharField(max_length=64, null=True, unique=True)
+
+    class Meta:
+        ordering = ["-pk"]
+        indexes = [models.Index(fields=["campaign", "id"]), models.Index(fields=["character", "id"])]
+
+    def __str__(self) -> str:
+        return self.text

@@ -1,0 +1,44 @@
+"""Columns that many models share. Every number and text has a limit."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+
+NAME_LENGTH = 100
+MOST_CREDITS = 2_000_000_000
+
+
+def between(least: float, most: float) -> list[Any]:
+    return [MinValueValidator(least), MaxValueValidator(most)]
+
+
+def labelled(words: Iterable[str]) -> list[tuple[str, str]]:
+    return [(word, word[0].upper() + word[1:].replace("_", " ")) for word in words if word]
+
+
+def number(least: int, most: int, default: int = 0, **options: Any) -> "models.IntegerField[int, int]":
+    return models.IntegerField(default=default, validators=between(least, most), **options)
+
+
+def optional_number(least: int, most: int, **options: Any) -> "models.IntegerField[int | None, int | None]":
+    return models.IntegerField(null=True, blank=True, validators=between(least, most), **options)
+
+
+def text(length: int = NAME_LENGTH, default: str = "", **options: Any) -> "models.CharField[str, str]":
+    return models.CharField(max_length=length, default=default, blank=not default, **options)
+
+
+def reference(**options: Any) -> "models.CharField[str, str]":
+    """The slug of a library entry. It is resolved through the pack stack, so overrides need no repointing."""
+    return text(NAME_LENGTH, **options)
+
+
+def list_of(**options: Any) -> "models.JSONField[Any, Any]":
+    """A list of slugs or numbers. Forms offer it as a list to choose from."""
+    return models.JSONField(default=list, blank=True, **options)
+
+
+def flag(default: bool = False, **options: Any) -> "models.BooleanField[bool, bool]":
+    return models.BooleanField(default=default, **options)
