@@ -1,5 +1,6 @@
 from collections.abc import Callable
 
+from characters.packs.loader import load_shipped
 from project.data import locks
 from project.data.backup import write_automatic
 from project.data.schema import History
@@ -15,3 +16,4 @@ def prepare(progress: Callable[[str], object] = lambda step: None) -> None:
                 progress(f"Kept {write_automatic('before-upgrade')}")
             progress("Setting up the database…")
             history.catch_up()
+        load_shipped()

@@ -78,6 +78,7 @@ MIDDLEWARE = [
     "project.accounts.signin.LoginRequired",
     "django.contrib.messages.middleware.MessageMiddleware",
     "axes.middleware.AxesMiddleware",
+    "characters.views.requests.WriteMiddleware",
 ]
 
 # Above the largest file that any page takes. Forms without files keep Django's limit of 2.5 MB.

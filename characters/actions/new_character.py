@@ -49,8 +49,14 @@ def store_character(write: Write, choices: Choices, **columns: Any) -> Character
     )
     check_limits(character)
     character.save()
-    levels = dict(enumerate(_store(Level, (level._asdict() for level in build.levels), character=character), 1))
-    _store(Pick, (pick._asdict() | {"level": levels.get(pick.level)} for pick in build.picks), character=character)
+    levels = dict(
+        enumerate(_store(Level, (level._asdict() for level in build.levels), character=character), 1)
+    )
+    _store(
+        Pick,
+        (pick._asdict() | {"level": levels.get(pick.level)} for pick in build.picks),
+        character=character,
+    )
     _store(Waiver, ({"entry": entry} for entry in sorted(build.waivers)), character=character)
     for name, (model, _) in ROW_FIELDS.items():
         _store(model, (row._asdict() for row in getattr(choices, name)), character=character)

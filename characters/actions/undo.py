@@ -46,13 +46,20 @@ def undo_event(write: Write, event: Event) -> Event:
         _reverse(write, change)
     gm_text = event.gm_text and f"Undone: {event.gm_text}"
     return write.log(
-        "undo", f"Undone: {event.text}", gm_text=gm_text, undoes=event, character=character, secret=event.secret
+        "undo",
+        f"Undone: {event.text}",
+        gm_text=gm_text,
+        undoes=event,
+        character=character,
+        secret=event.secret,
     )
 
 
 def _changed(write: Write, what: str) -> Refusal:
     # The name of a row could be a secret, such as a hidden opponent's.
-    return Refusal(f"That cannot be undone, because {what if write.is_gm else 'something it touched'} has changed since.")
+    return Refusal(
+        f"That cannot be undone, because {what if write.is_gm else 'something it touched'} has changed since."
+    )
 
 
 def _reverse(write: Write, change: dict[str, Any]) -> None:

@@ -8,11 +8,11 @@ Rows are changed through the `Write`, which records each field before and after 
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from django.contrib.auth import get_user_model
 from django.core.exceptions import ValidationError
@@ -89,14 +89,14 @@ def dependents(row: Model) -> tuple[list[Model], list[tuple[Model, str]]]:
         for (field, _), groups in gatherer.field_updates.items()
         if field.model is not Event
         for group in groups
-        for each in group
+        for each in cast(Iterable[Model], group)
         if each not in doomed
     ]
     return [each for each in doomed if each != row] + [row], cleared
 
 
 class Write:
-    """Set `secret` for a change that players must not learn of, and clear `undoable` for one that is final."""
+    """Set `secret` for a change that players must not learn of; clear `undoable` for a final one."""
 
     def __init__(self, actor: Actor, campaign: Campaign | None, is_gm: bool) -> None:
         self.actor, self.campaign, self.is_gm = actor, campaign, is_gm
@@ -185,7 +185,7 @@ def notify(campaign_id: int, secret: bool = False) -> None:
 
 
 def lock(model: type[Model], key: int) -> bool:
-    """Hold the row until the transaction ends. SQLite needs no row lock: its transactions run one at a time."""
+    """Hold the row until the transaction ends. SQLite needs no lock: its writers go one at a time."""
     if not connection.features.has_select_for_update:
         return False
     list(model._default_manager.select_for_update(no_key=True).filter(pk=key).values_list("pk"))

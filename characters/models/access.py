@@ -10,7 +10,6 @@ from characters.models.character import Character
 from characters.models.rows import rows
 
 
-
 class Seat(NamedTuple):
     campaign: Campaign
     is_gm: bool

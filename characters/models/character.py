@@ -30,7 +30,9 @@ class Character(models.Model):
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="characters")
     campaign = models.ForeignKey(Campaign, models.SET_NULL, null=True, blank=True, related_name="characters")
     # Another member who may play it for now.
-    borrower = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
+    borrower = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
     name = models.CharField(max_length=NAME_LENGTH)
     npc = flag()
     ruleset = reference(default=DEFAULT_RULESET)
@@ -124,7 +126,9 @@ class Purchase(CharacterRow):
     times = number(0, MOST_PURCHASES, 1)
 
     class Meta(CharacterRow.Meta):
-        constraints = [models.UniqueConstraint(fields=["character", "talent", "improvement"], name="one_purchase")]
+        constraints = [
+            models.UniqueConstraint(fields=["character", "talent", "improvement"], name="one_purchase")
+        ]
 
     def __str__(self) -> str:
         return f"an improvement of {self.talent}"

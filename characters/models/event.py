@@ -14,7 +14,9 @@ class Event(models.Model):
     # Addresses use this, because gaps between ids would show players that secret events exist.
     key = models.UUIDField(default=uuid.uuid4, unique=True)
     campaign = models.ForeignKey(Campaign, models.SET_NULL, null=True, related_name="events", db_index=False)
-    character = models.ForeignKey(Character, models.SET_NULL, null=True, related_name="events", db_index=False)
+    character = models.ForeignKey(
+        Character, models.SET_NULL, null=True, related_name="events", db_index=False
+    )
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="events")
     at = models.DateTimeField(default=timezone.now)
     kind = models.CharField(max_length=30)
@@ -28,7 +30,7 @@ class Event(models.Model):
     changes = models.JSONField(default=list)
     undoes = models.OneToOneField("self", models.CASCADE, null=True, related_name="undone_by")
     # The fingerprint of the request, so that a repeat of it does nothing.
-    once = models.CharField(max_length=64, null=True, unique=True)
+    once = models.CharField(max_length=64, null=True, unique=True)  # noqa: DJ001 (blanks would collide)
 
     class Meta:
         ordering = ["-pk"]

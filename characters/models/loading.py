@@ -25,7 +25,9 @@ ROW_FIELDS: dict[str, tuple[type[Model], Any]] = {
 }
 
 
-def _grouped(model: type[Model], parent: str, keys: Collection[int], columns: Sequence[str]) -> dict[int, list[Any]]:
+def _grouped(
+    model: type[Model], parent: str, keys: Collection[int], columns: Sequence[str]
+) -> dict[int, list[Any]]:
     groups = defaultdict(list)
     for row in rows(model, (parent, *columns), **{parent: keys}):
         groups[row[0]].append(row[1:])
@@ -37,7 +39,9 @@ def _builds(characters: Collection[Character]) -> dict[int, Choices]:
     levels = _grouped(models.Level, "character_id", keys, ("id", *choices.Level._fields))
     picks = _grouped(models.Pick, "character_id", keys, ("level_id", *choices.Pick._fields[1:]))
     waivers = _grouped(models.Waiver, "character_id", keys, ("entry",))
-    others = {name: _grouped(model, "character_id", keys, row._fields) for name, (model, row) in ROW_FIELDS.items()}
+    others = {
+        name: _grouped(model, "character_id", keys, row._fields) for name, (model, row) in ROW_FIELDS.items()
+    }
     loaded = {}
     for character in characters:
         key = character.pk
@@ -54,9 +58,16 @@ def _builds(characters: Collection[Character]) -> dict[int, Choices]:
             waivers=frozenset(waiver[0] for waiver in waivers[key]),
             house=character.campaign.house_rules if character.campaign else HouseRules(),
         )
-        lists: dict[str, Any] = {name: tuple(map(row._make, others[name][key])) for name, (_, row) in ROW_FIELDS.items()}
+        lists: dict[str, Any] = {
+            name: tuple(map(row._make, others[name][key])) for name, (_, row) in ROW_FIELDS.items()
+        }
         loaded[key] = Choices(
-            character.name, character.npc, build, defense=character.defense, challenge=character.challenge, **lists
+            character.name,
+            character.npc,
+            build,
+            defense=character.defense,
+            challenge=character.challenge,
+            **lists,
         )
     return loaded
 

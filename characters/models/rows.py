@@ -12,7 +12,8 @@ from django.db.models import Model
 def _select(model: type[Model], columns: tuple[str, ...], matches: tuple[tuple[str, int], ...]) -> str:
     quote = connection.ops.quote_name
     where = " OR ".join(f"{quote(column)} IN ({', '.join(['%s'] * count)})" for column, count in matches)
-    return f"SELECT {', '.join(map(quote, columns))} FROM {quote(model._meta.db_table)} WHERE {where} ORDER BY id"
+    table = quote(model._meta.db_table)
+    return f"SELECT {', '.join(map(quote, columns))} FROM {table} WHERE {where} ORDER BY id"
 
 
 def rows(model: type[Model], columns: Sequence[str], **any_of: Collection[Any]) -> list[tuple[Any, ...]]:
@@ -21,6 +22,8 @@ def rows(model: type[Model], columns: Sequence[str], **any_of: Collection[Any]) 
     if not matches:
         return []
     with connection.cursor() as cursor:
-        cursor.execute(_select(model, tuple(columns), matches), [v for values in any_of.values() for v in values])
+        cursor.execute(
+            _select(model, tuple(columns), matches), [v for values in any_of.values() for v in values]
+        )
         found: list[tuple[Any, ...]] = cursor.fetchall()
     return found

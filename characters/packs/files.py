@@ -48,7 +48,8 @@ def _validated(kind: type, table: object, place: str) -> Any:
 
 def entry_table(entry: Entry) -> dict[str, Any]:
     """The entry as plain data, without the fields that hold their defaults."""
-    table: dict[str, Any] = _adapter(type(entry)).dump_python(entry, mode="json", exclude_defaults=True)
+    kind: type = type(entry)
+    table: dict[str, Any] = _adapter(kind).dump_python(entry, mode="json", exclude_defaults=True)
     return table
 
 

@@ -34,7 +34,9 @@ def load_pack(file: PackFile, digest: str) -> Pack:
         if entry.slug not in stored or (entry.slug in unedited and entry != stored[entry.slug]):
             store_entry(pack, entry, entry_digest(entry))
     # Characters may still hold an entry that is no longer shipped.
-    EntryRow.objects.filter(pack=pack, slug__in=unedited - {e.slug for e in file.entries}).update(status="retired")
+    EntryRow.objects.filter(pack=pack, slug__in=unedited - {e.slug for e in file.entries}).update(
+        status="retired"
+    )
     return pack
 
 

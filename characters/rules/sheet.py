@@ -59,9 +59,7 @@ class Sheet(Bearer):
     @cached_property
     def features(self) -> list[tuple[str, Held]]:
         """What the character has, by name, without the situations and whatever everyone has."""
-        own = (
-            h for h in self.held.values() if not h.feature.everyone and h.feature.kind != "situation"
-        )
+        own = (h for h in self.held.values() if not h.feature.everyone and h.feature.kind != "situation")
         return sorted(
             ((self.library.name(join(h.feature.slug, h.choice)), h) for h in own), key=lambda f: f[0]
         )

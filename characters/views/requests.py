@@ -5,7 +5,6 @@ import json
 import secrets
 from collections.abc import Callable
 
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -34,7 +33,13 @@ def actor_of(request: HttpRequest) -> Actor:
     if not (request.headers.get(ONCE_HEADER) or request.POST.get("csrfmiddlewaretoken")):
         return Actor(user_id(request))
     files = [(name, file.name, file.size) for name, files in request.FILES.lists() for file in files]
-    asked = [user_id(request), request.get_full_path(), request.headers.get(ONCE_HEADER), list(request.POST.lists()), files]
+    asked = [
+        user_id(request),
+        request.get_full_path(),
+        request.headers.get(ONCE_HEADER),
+        list(request.POST.lists()),
+        files,
+    ]
     return Actor(user_id(request), hashlib.blake2s(json.dumps(asked).encode(), digest_size=20).hexdigest())
 
 
@@ -58,9 +63,13 @@ class WriteMiddleware:
         if isinstance(error, Repeated):
             if not is_htmx(request):
                 return back(request)
-            return HttpResponse(status=204, headers={"HX-Trigger": json.dumps({"toast": "Already done.", "changed": True})})
+            return HttpResponse(
+                status=204, headers={"HX-Trigger": json.dumps({"toast": "Already done.", "changed": True})}
+            )
         if not isinstance(error, Refusal):
             return None
         if is_htmx(request):
             return HttpResponse(str(error), status=409, content_type="text/plain; charset=utf-8")
-        return render(request, "refused.html", {"reason": str(error)}, status=409)
+        return render(
+            request, "refused.html", {"reason": str(error), "back": back(request)["Location"]}, status=409
+        )

@@ -3,7 +3,7 @@
 from django.db import models
 
 from characters.models.fields import flag, labelled, list_of, number, reference, text
-from characters.models.library.entry import Entry
+from characters.models.library.entry import Entry, entry_link
 from characters.models.library.pack import PackRow
 from characters.rules.formula import MAX_LENGTH
 from characters.rules.tables import ABILITIES, SIZES
@@ -92,6 +92,7 @@ class Species(Entry):
 
 
 class Skill(Entry):
+    entry_ptr = entry_link()
     ability = text(3, "int", choices=ABILITIES)
     armor_check = flag()
     trained_only = flag()

@@ -2,7 +2,16 @@
 
 from django.db import models
 
-from characters.models.fields import NAME_LENGTH, flag, labelled, list_of, number, optional_number, reference, text
+from characters.models.fields import (
+    NAME_LENGTH,
+    flag,
+    labelled,
+    list_of,
+    number,
+    optional_number,
+    reference,
+    text,
+)
 from characters.models.library.pack import Pack, PackRow
 from characters.rules.vocabulary import BONUS_TYPES, PREREQUISITES, SCALES, TARGETS
 
@@ -37,6 +46,13 @@ class Entry(PackRow):
 
     def pack_key(self) -> int:
         return self.pack_id
+
+
+def entry_link() -> "models.OneToOneField[Entry, Entry]":
+    """For a kind whose name is also a field of another kind, which its default reverse link would hide."""
+    return models.OneToOneField(
+        Entry, models.CASCADE, parent_link=True, primary_key=True, related_name="as_%(class)s"
+    )
 
 
 class Effect(PackRow):

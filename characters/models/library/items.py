@@ -2,8 +2,18 @@
 
 from django.db import models
 
-from characters.models.fields import MOST_CREDITS, between, flag, labelled, list_of, number, optional_number, reference, text
-from characters.models.library.entry import Entry
+from characters.models.fields import (
+    MOST_CREDITS,
+    between,
+    flag,
+    labelled,
+    list_of,
+    number,
+    optional_number,
+    reference,
+    text,
+)
+from characters.models.library.entry import Entry, entry_link
 from characters.rules.formula import MAX_LENGTH
 from characters.rules.tables import ARMOR_CHECK_PENALTY, RANGES, SIZES
 
@@ -52,6 +62,7 @@ class Armor(Entry, ItemFields):
 
 
 class Gear(Entry, ItemFields):
+    entry_ptr = entry_link()
     category = text()
 
     class Meta:

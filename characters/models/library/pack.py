@@ -21,8 +21,12 @@ class Pack(models.Model):
     name = models.CharField(max_length=NAME_LENGTH)
     summary = text(500)
     site = flag(True, db_index=True, editable=False)
-    campaign = models.OneToOneField("Campaign", models.CASCADE, null=True, editable=False, related_name="pack")
-    character = models.OneToOneField("Character", models.CASCADE, null=True, editable=False, related_name="pack")
+    campaign = models.OneToOneField(
+        "Campaign", models.CASCADE, null=True, editable=False, related_name="pack"
+    )
+    character = models.OneToOneField(
+        "Character", models.CASCADE, null=True, editable=False, related_name="pack"
+    )
     # Of the shipped files as last loaded; blank for a pack that is not shipped.
     shipped_digest = text(64, editable=False)
     token = models.CharField(max_length=24, default=new_token, editable=False)
@@ -36,7 +40,7 @@ class Pack(models.Model):
     def __str__(self) -> str:
         return self.name
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         # Writing back the token that was read could revive a stale copy.
         self.token = new_token()
         super().save(**options)
@@ -86,7 +90,7 @@ class PackRow(models.Model):
     class Meta:
         abstract = True
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         with transaction.atomic(savepoint=False):
             before = [] if self._state.adding else self._stored()._packs()
             super().save(**options)

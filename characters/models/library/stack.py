@@ -24,11 +24,15 @@ def _entries(version: Version) -> tuple[Entry, ...]:
 
 @lru_cache(maxsize=16)
 def _rulesets(site: tuple[Version, ...]) -> dict[str, Ruleset]:
-    return {entry.slug: entry for version in site for entry in _entries(version) if isinstance(entry, Ruleset)}
+    return {
+        entry.slug: entry for version in site for entry in _entries(version) if isinstance(entry, Ruleset)
+    }
 
 
 @lru_cache(maxsize=256)
-def _library(ruleset: str, site: tuple[Version, ...], stack: tuple[Version, ...], own: Version | None, secrets: bool) -> Library:
+def _library(
+    ruleset: str, site: tuple[Version, ...], stack: tuple[Version, ...], own: Version | None, secrets: bool
+) -> Library:
     def visible(*versions: Version) -> list[Entry]:
         return [e for version in versions for e in _entries(version) if secrets or e.status != "hidden"]
 
@@ -67,7 +71,9 @@ class Shelf:
         stack = [self.site[slug] for slug in dict.fromkeys(slugs) if slug in self.site]
         if campaign and campaign.pk in self.campaigns:
             stack.append(self.campaigns[campaign.pk])
-        return _library(ruleset, tuple(self.site.values()), tuple(stack), self.characters.get(character), secrets)
+        return _library(
+            ruleset, tuple(self.site.values()), tuple(stack), self.characters.get(character), secrets
+        )
 
     def library_of(self, character: Character) -> Library:
         return self.library(character.ruleset, character.campaign, character.pk, character.npc)

@@ -2,7 +2,6 @@
 
 import dataclasses
 from collections import defaultdict
-from functools import cache
 from typing import Any
 
 from django.apps import apps
@@ -30,18 +29,18 @@ def model_of(kind: type) -> Any:
     return apps.get_model("characters", kind.__name__)
 
 
-@cache
 def columns_of(kind: type) -> tuple[str, ...]:
     return tuple(field.name for field in dataclasses.fields(kind) if field.name not in CHILDREN)
 
 
-@cache
 def children_of(kind: type) -> tuple[str, ...]:
     return tuple(field.name for field in dataclasses.fields(kind) if field.name in CHILDREN)
 
 
 def frozen(kind: type, values: dict[str, Any]) -> Any:
-    return kind(**{name: tuple(value) if isinstance(value, list) else value for name, value in values.items()})
+    return kind(
+        **{name: tuple(value) if isinstance(value, list) else value for name, value in values.items()}
+    )
 
 
 def read_entries(**lookups: Any) -> dict[int, Entry]:
@@ -77,7 +76,7 @@ def store_entry(pack: Pack, entry: Entry, shipped_digest: str | None = None) -> 
     model, old = model_of(type(entry)), EntryRow.objects.filter(pack=pack, slug=entry.slug).first()
     row = model.objects.filter(pk=old.pk).first() if old else model(pack=pack)
     if row is None:
-        raise Refusal(f"The slug “{entry.slug}” already belongs to another kind of entry, {old.name}.")
+        raise Refusal(f"The slug “{entry.slug}” already belongs to another kind of entry, {old}.")
     if shipped_digest is not None:
         row.shipped_digest = shipped_digest
     _filled(row, entry, entry.name or entry.slug).save()
