@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
+from characters.rules.choices import Play
 from characters.rules.dice import Roll
 from characters.rules.refusal import Refusal
+from characters.rules.sheet import Sheet
+from characters.rules.tables import HELPLESS_STEP
 
-LAST_STEP = 5
 SHIELD_LOSS = 5
 STUN_STEPS = 2
 WAKING_DC = 10
@@ -45,7 +47,48 @@ class Body:
     @property
     def down(self) -> bool:
         """Unconscious, disabled or dead."""
-        return self.dead or self.condition >= LAST_STEP or self.hp == 0
+        return self.dead or self.condition >= HELPLESS_STEP or self.hp == 0
+
+
+def _reductions(sheet: Sheet) -> tuple[Reduction, ...]:
+    """An effect that holds unless "damage:energy" is bypassed by energy."""
+    bypasses = {
+        line.source.label: " ".join(fact.removeprefix("damage:") for fact in line.unless if "damage:" in fact)
+        for line in sheet.ledger.holding("damage_reduction")
+    }
+    number = sheet.damage_reduction
+    if number.total <= 0:
+        return ()
+    penalty = sum(part.value for part in number.parts if part.value < 0)
+    sources = (part for part in (*number.parts, *number.lost) if part.value > 0)
+    return tuple(Reduction(part.value + penalty, bypasses.get(part.label, "")) for part in sources)
+
+
+def body_of(sheet: Sheet) -> Body:
+    play = sheet.play
+    return Body(
+        max_hp=sheet.hit_points.total,
+        damage=play.damage,
+        bonus_hp=play.bonus_hit_points,
+        condition=play.condition,
+        shield=sheet.shields.left,
+        dead=play.dead,
+        threshold=sheet.threshold.total if sheet.ruleset.d20 else None,
+        reductions=_reductions(sheet),
+        droid=sheet.droid,
+        cybernetic=sheet.is_cybernetic,
+    )
+
+
+def played(sheet: Sheet, body: Body) -> Play:
+    """The sheet's play state once its body has become this one."""
+    return sheet.play._replace(
+        damage=body.damage,
+        bonus_hit_points=body.bonus_hp,
+        condition=body.condition,
+        shield_lost=sheet.play.shield_lost + sheet.shields.left - body.shield,
+        dead=body.dead,
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +99,7 @@ class Hit:
     damage_type: str = ""  # as printed, such as "energy and slashing" or "ion"
     stun: bool = False
     ignores_reduction: bool = False
+    reduction_lowered: int = 0
     tests_threshold: bool = True
     threshold_lowered: int = 0
     # Extra steps down the track: for hitting at all, for dealing damage, for reaching the threshold.
@@ -117,7 +161,8 @@ def _reduction(body: Body, hit: Hit) -> int:
         return 0
     types = _types(hit.damage_type)
     types |= {_COUNTS_AS[name] for name in types if name in _COUNTS_AS}
-    return max((amount for amount, bypass in body.reductions if not types & _types(bypass)), default=0)
+    best = max((amount for amount, bypass in body.reductions if not types & _types(bypass)), default=0)
+    return max(best - hit.reduction_lowered, 0)
 
 
 class Protection(NamedTuple):
@@ -164,7 +209,7 @@ def apply_hit(body: Body, hit: Hit) -> Wound:
         condition += hit.steps + (hit.steps_on_damage if lost else 0)
         if reached:
             condition += (STUN_STEPS if halved else 1) + hit.steps_on_threshold
-        condition = LAST_STEP if at_zero else min(condition, LAST_STEP)
+        condition = HELPLESS_STEP if at_zero else min(condition, HELPLESS_STEP)
 
     killed = (reached or hit.finishing) and not halved and (at_zero or body.down)
     after = replace(
@@ -180,14 +225,14 @@ def apply_hit(body: Body, hit: Hit) -> Wound:
 
 def move_on_track(body: Body, steps: int) -> Body:
     """Move down the condition track, or up it with negative steps."""
-    return replace(body, condition=min(max(body.condition + steps, 0), LAST_STEP))
+    return replace(body, condition=min(max(body.condition + steps, 0), HELPLESS_STEP))
 
 
 def survive(body: Body) -> Body:
     """Turn a death into unconsciousness at 0 hit points, as a Force Point or revivifying does."""
     if not body.dead:
         raise Refusal("There is no death to avoid.")
-    condition = body.condition if body.threshold is None else LAST_STEP
+    condition = body.condition if body.threshold is None else HELPLESS_STEP
     return replace(body, dead=False, damage=body.max_hp, condition=condition)
 
 
@@ -199,7 +244,7 @@ def heal(body: Body, amount: int) -> Body:
         return body
     # Damage can exceed the maximum after the maximum falls; the excess must not swallow the healing.
     damage = max(min(body.damage, body.max_hp) - amount, 0)
-    return replace(body, damage=damage, condition=min(body.condition, LAST_STEP - 1))
+    return replace(body, damage=damage, condition=min(body.condition, HELPLESS_STEP - 1))
 
 
 def gain_bonus_hp(body: Body, amount: int) -> Body:

@@ -3,10 +3,10 @@
 Nothing here rolls. Real attacks pass in what their dice showed and the odds pass in every total
 that the dice could show, so both get the same answer.
 
-    matchup = Matchup(attack, defender, situation)
+    matchup = profiles.matchup(attacker, key, target)
     outcome = matchup.d20_outcome(natural, total)    or    matchup.pool_outcome(offensive, defensive)
     hit = matchup.hit(outcome, damage, one of matchup.locations(outcome))
-    wound = apply_hit(defender.body, hit)
+    wound = apply_hit(matchup.defender.body, hit)
 """
 
 from collections.abc import Iterable
@@ -18,15 +18,7 @@ from characters.rules.damage import Body, Hit
 from characters.rules.dice import Dice, Kind, Parts, Roll, roll_formula, with_advantage
 from characters.rules.formula import Formula
 
-HELPLESS_DEX = -5
-FLANKING_BONUS = 2
-PRONE_MODIFIER = 5
 LOWEST_AREA_TOTAL = 10
-
-# Each situation's choices, as {modifier: name}.
-COVER = {0: "No cover", 5: "Cover", 10: "Improved cover"}
-CONCEALMENT = {0: "No concealment", -2: "Concealment", -5: "Total concealment"}
-RANGE = {0: "Point-blank", -2: "Short range", -5: "Medium range", -10: "Long range"}
 
 
 class Defense(StrEnum):
@@ -90,6 +82,7 @@ class D20Attack:
     # A Force power is a skill check: its natural 1 and 20 mean nothing, and a miss may still deal half.
     is_check: bool = False
     half_on_miss: bool = False
+    harmless: bool = False  # a net, say: it has no damage roll, so a hit deals none
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,6 +96,8 @@ class PoolAttack:
     area: bool = False
     strength: int = 0
     locations: tuple[Location, ...] = ()
+    wins_ties: bool = True
+    harmless: bool = False
 
 
 Attack = D20Attack | PoolAttack
@@ -110,31 +105,23 @@ Attack = D20Attack | PoolAttack
 
 @dataclass(frozen=True, slots=True)
 class Defender:
+    """A target as it stands, so its defenses already count cover and being flat-footed or helpless."""
+
     body: Body
     reflex: int = 10
-    flat_footed: int = 10
-    helpless_reflex: int = 10 + HELPLESS_DEX
     fortitude: int = 10
     will: int = 10
     defensive: Pool = field(default_factory=lambda: Pool(Formula()))
-    dex: int = 0
     armored: bool = False
     evasion: bool = False
+    covered: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Situation:
-    """What only the table knows. Cover, concealment and range are keys of the tables above."""
+    """What belongs to this one attack rather than to either side."""
 
-    cover: int = 0
-    concealment: int = 0
-    range: int = 0
-    flanking: bool = False
-    attacker_prone: bool = False
-    target_prone: bool = False
-    flat_footed: bool = False
-    helpless: bool = False
-    modifier: int = 0
+    modifiers: Parts = ()  # points on a d20, dice in a pool
     splashed: bool = False  # beside the main target of a splash weapon
     destiny: bool = False  # a Destiny Point or a coup de grace: a critical hit, whatever the dice say
 
@@ -153,11 +140,6 @@ class Outcome(NamedTuple):
         return self.multiplier > 0
 
 
-def bare_defensive(reflex: int) -> Formula:
-    """The Defensive formula of an opponent who has only bare numbers."""
-    return Formula(constant=reflex - 10).with_extra_dice(2)
-
-
 @dataclass(frozen=True, slots=True)
 class Matchup:
     """One attack on one target. An area attack is one roll, and a matchup for each target."""
@@ -166,27 +148,8 @@ class Matchup:
     defender: Defender
     situation: Situation = Situation()
 
-    @property
-    def helpless(self) -> bool:
-        return self.situation.helpless or self.defender.body.down
-
     def modifiers(self) -> Parts:
-        """What the situation adds to the attack: points on a d20, dice in a pool."""
-        situation, melee = self.situation, self.attack.melee
-        # A helpless target's +5 is the prone bonus, so it counts once.
-        prone = situation.target_prone or self.defender.body.down or (melee and situation.helpless)
-        parts = (
-            (RANGE.get(situation.range, "Range"), 0 if melee else situation.range),
-            (CONCEALMENT.get(situation.concealment, "Concealment"), situation.concealment),
-            ("Flanking", FLANKING_BONUS * (melee and situation.flanking)),
-            ("Attacking while prone", -PRONE_MODIFIER * (melee and situation.attacker_prone)),
-            (
-                "Target prone",
-                (PRONE_MODIFIER if melee else -PRONE_MODIFIER) * (prone and not self.attack.area),
-            ),
-            ("Situation", situation.modifier),
-        )
-        return tuple(part for part in parts if part[1])
+        return self.situation.modifiers
 
     @property
     def modifier(self) -> int:
@@ -203,14 +166,8 @@ class Matchup:
     @property
     def defense(self) -> int:
         assert isinstance(self.attack, D20Attack)
-        defender = self.defender
-        if self.attack.against is not Defense.REFLEX:
-            return defender.fortitude if self.attack.against is Defense.FORTITUDE else defender.will
-        if self.helpless:
-            return defender.helpless_reflex + self.situation.cover
-        return (
-            defender.flat_footed if self.situation.flat_footed else defender.reflex
-        ) + self.situation.cover
+        defense: int = getattr(self.defender, self.attack.against)
+        return defense
 
     def d20_outcome(self, natural: int, total: int) -> Outcome:
         attack, situation = self.attack, self.situation
@@ -227,7 +184,7 @@ class Matchup:
         lessened = self.defender.evasion or situation.splashed
         if hit:
             return Outcome(True, 1, lessened, margin=margin)
-        grazed = total >= LOWEST_AREA_TOTAL and not (fumbled or lessened or situation.cover)
+        grazed = total >= LOWEST_AREA_TOTAL and not (fumbled or lessened or self.defender.covered)
         return Outcome(False, int(grazed), grazed, margin=margin)
 
     # Opposed pools
@@ -239,19 +196,16 @@ class Matchup:
 
     @property
     def defensive(self) -> Pool:
-        pool = self.defender.defensive
-        if self.helpless:
-            values = tuple((dict(pool.values) | {"dex": HELPLESS_DEX}).items())
-            return Pool(replace(pool.formula, dice=()), values)
-        lost = max(self.defender.dex, 0) if self.situation.flat_footed else 0
-        return pool.with_extra_dice(self.situation.cover - lost)
+        return self.defender.defensive
 
     def pool_outcome(self, offensive: int, defensive: int) -> Outcome:
-        """Only the margin matters, and a tie goes to the attacker."""
+        """Only the margin matters."""
+        assert isinstance(self.attack, PoolAttack)
         margin = offensive - defensive
         if self.situation.destiny:
             return Outcome(True, 2, critical=True, margin=max(margin, 0))
-        return Outcome(margin >= 0, 1 if margin >= 0 else 0, False, False, margin)
+        hit = margin >= 0 if self.attack.wins_ties else margin > 0
+        return Outcome(hit, 1 if hit else 0, False, False, margin)
 
     def locations(self, outcome: Outcome) -> tuple[Location, ...]:
         """Where the attacker may choose to land this hit. A plain hit (None) is always open too."""
@@ -271,6 +225,8 @@ class Matchup:
         self, outcome: Outcome, damages: Iterable[int], location: Location | None = None
     ) -> list[int]:
         """What each of these damage totals would deal. A hit deals at least 1."""
+        if self.attack.harmless:
+            return [0 for _ in damages]
         bonus, least = self.location_bonus(location), int(outcome.hit)
         multiplier, divisor = outcome.multiplier, 2 if outcome.halved else 1
         amounts = [(damage + bonus) * multiplier // divisor for damage in damages]

@@ -43,6 +43,8 @@ UNCONSCIOUS = replace(HERO, damage=40, condition=5, threshold=10)
         ({"shield": 5, "reductions": (Reduction(5),)}, Hit(15, ignores_reduction=True), 30, 0, False),
         ({"reductions": (Reduction(5, "energy"), Reduction(2))}, Hit(10, "Electricity"), 32, 0, False),
         ({"reductions": (Reduction(5, "energy or ion"),)}, Hit(10, "slashing or piercing"), 35, 0, False),
+        ({"reductions": (Reduction(8),)}, Hit(10, reduction_lowered=5), 33, 0, False),
+        ({"reductions": (Reduction(2),)}, Hit(10, reduction_lowered=5), 30, 0, False),
         ({"threshold": 0, "shield": 5}, Hit(5), 40, 0, False),
         ({}, Hit(21, stun=True), 30, 2, False),
         ({}, Hit(99, stun=True), 0, 5, False),

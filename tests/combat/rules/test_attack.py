@@ -14,7 +14,6 @@ from combat.rules.attack import (
     Pool,
     PoolAttack,
     Situation,
-    bare_defensive,
 )
 
 TORSO = Location("torso", "Torso", 1, adds_strength=True)
@@ -30,11 +29,8 @@ BOLT = PoolAttack(
 TARGET = Defender(
     Body(40, threshold=15),
     reflex=18,
-    flat_footed=15,
-    helpless_reflex=10,
     will=12,
     defensive=Pool(parse("BDB + Dex + 4d6"), (("bdb", 4), ("dex", 3))),
-    dex=3,
 )
 
 
@@ -48,15 +44,9 @@ TARGET = Defender(
         ({"critical_from": 19, "critical_multiplier": 3}, {}, {}, 19, 33),
         ({"critical_from": 19, "bonus": -5}, {}, {}, 19, 0),
         ({}, {}, {"destiny": True}, 1, 22),
-        ({}, {}, {"cover": 5}, 17, 0),
-        ({}, {}, {"flat_footed": True}, 10, 11),
-        ({}, {}, {"range": -2, "concealment": -2}, 16, 0),
-        ({}, {}, {"flanking": True}, 12, 0),
-        ({"melee": True}, {}, {"flanking": True, "range": -10}, 11, 11),
-        ({}, {}, {"target_prone": True}, 17, 0),
-        ({"melee": True, "bonus": 0}, {}, {"helpless": True, "target_prone": True}, 4, 0),
-        ({"melee": True, "bonus": 0}, {}, {"helpless": True}, 5, 11),
-        ({"against": Defense.WILL}, {}, {"cover": 5}, 7, 11),
+        ({}, {}, {"modifiers": (("Prone", -5), ("Aided", 2))}, 15, 0),
+        ({}, {}, {"modifiers": (("Aided", 2),)}, 11, 11),
+        ({"against": Defense.WILL}, {}, {}, 7, 11),
         ({"is_check": True, "bonus": 30}, {}, {}, 1, 11),
         ({"is_check": True}, {}, {}, 20, 11),
         ({"is_check": True, "half_on_miss": True}, {}, {}, 2, 5),
@@ -64,7 +54,7 @@ TARGET = Defender(
         ({"area": True}, {}, {}, 5, 5),
         ({"area": True}, {}, {}, 4, 0),
         ({"area": True, "bonus": 12}, {}, {}, 1, 0),
-        ({"area": True}, {}, {"cover": 5}, 15, 0),
+        ({"area": True}, {"covered": True}, {}, 12, 0),
         ({"area": True}, {"evasion": True}, {}, 13, 5),
         ({"area": True}, {"evasion": True}, {}, 12, 0),
         ({"area": True}, {}, {"splashed": True}, 13, 5),
@@ -122,25 +112,18 @@ def test_a_destiny_point_hits_and_doubles():
     assert matchup.hit(matchup.pool_outcome(0, 9), 7).amount == 14
 
 
-@pytest.mark.parametrize(
-    ("situation", "offensive", "defensive", "flat"),
-    [
-        ({"cover": 5, "range": -5}, 0, 9, 7),
-        ({"flat_footed": True, "modifier": 2}, 4, 1, 7),
-        ({"helpless": True, "cover": 5}, 2, 0, -1),
-    ],
-)
-def test_a_situation_adds_and_removes_pool_dice(situation, offensive, defensive, flat):
-    matchup = Matchup(BOLT, TARGET, Situation(**situation))
-    assert matchup.offensive.rolled.dice_count == offensive
-    assert (matchup.defensive.rolled.dice_count, matchup.defensive.flat) == (defensive, flat)
+def test_a_house_rule_gives_ties_to_the_defender():
+    matchup = Matchup(replace(BOLT, wins_ties=False), TARGET)
+    assert [matchup.pool_outcome(total, 9).hit for total in (9, 10)] == [False, True]
+
+
+@pytest.mark.parametrize(("modifier", "dice"), [(2, 4), (-5, 0)])
+def test_a_modifier_adds_and_removes_pool_dice(modifier, dice):
+    offensive = Matchup(BOLT, TARGET, Situation((("Situation", modifier),))).offensive
+    assert (offensive.rolled.dice_count, offensive.flat) == (dice, 7)
 
 
 def test_a_bonus_cancels_a_penalty_before_it_adds_dice():
     assert (
         BOLT.offensive.with_extra_dice(-5).with_extra_dice(4).roll(Kind.OFFENSIVE, TypedDice([6])).total == 8
     )
-
-
-def test_bare_numbers_defend_with_reflex_less_ten():
-    assert bare_defensive(16) == parse("6 + 2d6")

@@ -92,7 +92,13 @@ d20_attacks = st.builds(
     D20Attack, st.integers(-5, 15), damage_pools, harms, flag, flag, critical_from=st.integers(19, 20)
 )
 pool_attacks = st.builds(
-    PoolAttack, small_pools, damage_pools, harms, strength=small, locations=st.just((TORSO, LEGS, HEAD))
+    PoolAttack,
+    small_pools,
+    damage_pools,
+    harms,
+    strength=small,
+    locations=st.just((TORSO, LEGS, HEAD)),
+    wins_ties=flag,
 )
 bodies = st.builds(
     Body,
@@ -108,7 +114,7 @@ defenders = st.builds(Defender, bodies, st.integers(8, 22), defensive=small_pool
 
 
 @settings(max_examples=120)
-@given(st.builds(Matchup, d20_attacks | pool_attacks, defenders, st.builds(Situation, flat_footed=flag)))
+@given(st.builds(Matchup, d20_attacks | pool_attacks, defenders, st.builds(Situation, splashed=flag)))
 def test_odds_agree_with_enumerating_real_rolls(matchup):
     outcomes, damages = real_outcomes(matchup), real_rolls(matchup.attack.damage, Kind.DAMAGE)
 

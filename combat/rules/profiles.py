@@ -1,0 +1,166 @@
+"""From computed sheets to the plain numbers that attacks and odds work on.
+
+Range, flanking, cover and the like are toggles: put them on with `Sheet.assuming` first.
+"""
+
+from dataclasses import replace
+
+from characters.rules.damage import Hit, body_of
+from characters.rules.defenses import HELPLESS_MODIFIER
+from characters.rules.dice import Parts
+from characters.rules.entries import ForcePower
+from characters.rules.formula import Formula, parse
+from characters.rules.formula_talents import PoolLine, TalentLine
+from characters.rules.refusal import Refusal
+from characters.rules.sheet import Sheet
+from characters.rules.weapons import Riders, WeaponLine
+from combat.rules.attack import (
+    Attack,
+    D20Attack,
+    Defender,
+    Defense,
+    Location,
+    Matchup,
+    Pool,
+    PoolAttack,
+    Situation,
+)
+
+HELPLESS_MELEE_BONUS = 5
+
+
+def pool(sheet: Sheet, line: PoolLine | None) -> Pool:
+    if line is None:
+        return Pool(Formula())
+    return Pool(line.formula.plus(line.bonus.total), tuple(sheet.formula_values.items()), line.dice.total)
+
+
+def _harm(riders: Riders, damage_type: str) -> Hit:
+    return Hit(
+        damage_type=damage_type,
+        reduction_lowered=riders.lower_dr,
+        threshold_lowered=riders.lower_threshold,
+        steps=riders.hit_steps,
+        steps_on_threshold=riders.threshold_steps,
+    )
+
+
+def weapon_attack(line: WeaponLine) -> D20Attack:
+    return D20Attack(
+        line.attack.total,
+        Pool(line.damage or Formula()),
+        replace(_harm(line.riders, line.damage_type), stun=line.stun, ignores_reduction=line.ignores_dr),
+        melee=not line.ranged,
+        area=bool(line.area),
+        critical_from=line.riders.critical_from,
+        critical_multiplier=line.riders.critical_multiplier,
+        harmless=line.damage is None,
+    )
+
+
+def talent_attack(sheet: Sheet, line: TalentLine) -> PoolAttack:
+    damage = pool(sheet, line.damage)
+    return PoolAttack(
+        pool(sheet, line.offensive),
+        damage,
+        _harm(line.riders, damage.formula.damage_type),
+        melee=not line.talent.ranged,
+        area=bool(line.talent.area),
+        strength=sheet.modifiers["str"],
+        locations=tuple(
+            Location(each.slug, each.name, each.margin, each.adds_strength, each.tests_threshold)
+            for each in sheet.hit_locations
+        ),
+        wins_ties=sheet.house.attacker_wins_ties,
+        harmless=line.damage is None,
+    )
+
+
+def power_attack(sheet: Sheet, power: ForcePower, damage: str = "") -> D20Attack:
+    """A Force power against a defense. `damage` is that of the tier reached, if its tiers have any."""
+    skill, damage = sheet.skill(power.skill), damage or power.damage
+    return D20Attack(
+        skill.modifier.total if skill else 0,
+        Pool(parse(damage) if damage else Formula(), tuple(sheet.formula_values.items())),
+        Hit(damage_type=parse(damage).damage_type if damage else "", steps=power.steps),
+        area=power.area,
+        against=Defense(power.against or Defense.REFLEX),
+        is_check=True,
+        half_on_miss=power.half_on_miss,
+        harmless=not damage,
+    )
+
+
+def attacks(sheet: Sheet) -> dict[str, str]:
+    """The name of each weapon and formula talent that can attack, by its key."""
+    names = {key: line.name for key, line in sheet.weapons.items()}
+    talents = sheet.formula_talents.items()
+    return names | {
+        slug: line.talent.name for slug, line in talents if line.offensive and not line.talent.heals
+    }
+
+
+def attack(sheet: Sheet, key: str) -> Attack:
+    if key not in attacks(sheet):
+        raise Refusal(f"{sheet.name} has no such attack.")
+    if key in sheet.weapons:
+        return weapon_attack(sheet.weapons[key])
+    return talent_attack(sheet, sheet.formula_talents[key])
+
+
+def _is_helpless(sheet: Sheet) -> bool:
+    # A ruleset with no condition track knocks a character out by hit points alone.
+    return sheet.is_helpless or not sheet.current_hit_points
+
+
+def defensive(sheet: Sheet, line: PoolLine) -> Pool:
+    """A helpless target rolls no dice and has Dex -5."""
+    if not _is_helpless(sheet):
+        return pool(sheet, line)
+    formula = replace(line.formula, dice=())
+    if not formula.terms:  # Bare numbers: the constant has Dex in it already.
+        formula = formula.plus(sheet.helpless_reflex.total - sheet.alert_reflex.total)
+    return Pool(formula, tuple((sheet.formula_values | {"dex": HELPLESS_MODIFIER}).items()))
+
+
+def defender(sheet: Sheet) -> Defender:
+    return Defender(
+        body_of(sheet),
+        sheet.reflex.total,
+        sheet.fortitude.total,
+        sheet.will.total,
+        defensive(sheet, sheet.defense[1]) if sheet.ruleset.pools else Pool(Formula()),
+        armored=sheet.armor is not None,
+        evasion=sheet.has_evasion,
+        covered=sheet.has_cover,
+    )
+
+
+def _exposure(used: Attack, target: Sheet) -> Parts:
+    """What the target's own state adds to an attack roll."""
+    # One roll serves every target of an area, and a Force power's check is not an attack roll.
+    if used.area or (isinstance(used, D20Attack) and used.is_check):
+        return ()
+    parts = target.attacks_against(not used.melee).amounts
+    # The bonus against the helpless is the one against the prone, so they do not add.
+    lacking = HELPLESS_MELEE_BONUS - sum(amount for _, amount in parts if amount > 0)
+    return (*parts, ("Helpless", lacking)) if used.melee and _is_helpless(target) and lacking > 0 else parts
+
+
+def against(
+    used: Attack, target: Sheet, *, modifier: int = 0, splashed: bool = False, destiny: bool = False
+) -> Matchup:
+    modifiers = _exposure(used, target) + ((("Situation", modifier),) if modifier else ())
+    return Matchup(used, defender(target), Situation(modifiers, splashed, destiny))
+
+
+def matchup(
+    attacker: Sheet,
+    key: str,
+    target: Sheet,
+    *,
+    modifier: int = 0,
+    splashed: bool = False,
+    destiny: bool = False,
+) -> Matchup:
+    return against(attack(attacker, key), target, modifier=modifier, splashed=splashed, destiny=destiny)
