@@ -24,12 +24,13 @@ class Kind(StrEnum):
     DAMAGE = "damage"
     D20 = "d20"
     SIXES = "sixes"
+    FIVES = "fives"
     HIGHEST = "highest"
 
 
 FORMULA_KINDS = (Kind.OFFENSIVE, Kind.DEFENSIVE, Kind.DAMAGE)
 POOL_KINDS = (Kind.OFFENSIVE, Kind.DEFENSIVE)
-_LOWEST_SCORING_FACE = {Kind.OFFENSIVE: 4, Kind.DEFENSIVE: 4, Kind.SIXES: 6}
+_LOWEST_SCORING_FACE = {Kind.OFFENSIVE: 4, Kind.DEFENSIVE: 4, Kind.SIXES: 6, Kind.FIVES: 5}
 
 
 def face_value(kind: Kind, face: int) -> int:
@@ -211,12 +212,12 @@ def roll_d20(modifier: int | Iterable[tuple[str, int]], dice: Dice) -> Roll:
     return Roll(Kind.D20, text, (_read(Kind.D20, 20, face),), parts, dice.typed)
 
 
-def roll_sixes(count: int, dice: Dice) -> Roll:
-    """A pool of d6 whose total is its number of 6s."""
+def roll_sixes(count: int, dice: Dice, kind: Kind = Kind.SIXES) -> Roll:
+    """A pool of d6 whose total is its number of 6s or, with `Kind.FIVES`, of 5s and 6s."""
     count = max(count, 0)
     _require_rollable(count)
-    fallen = tuple(_read(Kind.SIXES, POOL_SIDES, face) for face in dice.faces([POOL_SIDES] * count))
-    return Roll(Kind.SIXES, f"{count}d{POOL_SIDES}", fallen, (), dice.typed)
+    fallen = tuple(_read(kind, POOL_SIDES, face) for face in dice.faces([POOL_SIDES] * count))
+    return Roll(kind, f"{count}d{POOL_SIDES}", fallen, (), dice.typed)
 
 
 def roll_highest(count: int, sides: int, dice: Dice, keep: int = 1) -> Roll:

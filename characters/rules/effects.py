@@ -138,6 +138,12 @@ class Ledger:
             return number.plus(f"{fixed[0]} (set to {fixed[1]})", fixed[1] - lasting.total)
         return number
 
+    def advantage(self, target: str, context: Set[str] = NO_FACTS) -> int:
+        """1, 0 or -1."""
+        values = [self._value(line.effect, line.source) for line in self.holding(target, context)]
+        hindered = any(value < 0 for value in values) and not self.holds("no_disadvantage", context)
+        return any(value > 0 for value in values) - hindered
+
     def total(self, target: str, context: Set[str] = NO_FACTS) -> int:
         if target not in self._lines and not self.fixed:
             return 0

@@ -83,6 +83,18 @@ class Ruleset(Entry):
     # An NPC whose GM bought nothing puts one point in this many into Defensive dice.
     npc_defense_share: int = 3
     bare_defense_dice: int = 2
+    # Above zero, a check is a pool of this many d6, plus one for each point of its modifier.
+    check_dice: int = 0
+    # The dice that a pool skill check gains with advantage, or loses with disadvantage.
+    advantage_dice: int = 3
+    # With a scale, each level gives this many skill points plus Int, and they buy ranks at its prices.
+    rank_scale: str = ""
+    skill_points: int = 0
+    # More hit dice at level 1, and the last level that rolls any. Zero means that every level does.
+    starting_hit_dice: int = 0
+    last_hit_dice_level: int = 0
+    # One level's ability increases may all go to the same score.
+    increases_stack: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,6 +110,7 @@ class ClassLevel(Strict):
     bonus_feats: int = 0
     techniques: int = 0
     secrets: int = 0
+    focuses: int = 0
     ability_increases: int = 0
     grants: Slugs = ()
 
@@ -106,6 +119,7 @@ class ClassLevel(Strict):
 class CharacterClass(Entry):
     kind: Literal["heroic", "prestige", "npc"] = "heroic"
     hit_die: int = 8
+    hit_dice: int = 1
     # Zero means that the first level is rolled like any other.
     starting_hit_points: int = 0
     reflex: int = 0
@@ -134,6 +148,8 @@ class Species(Entry):
     """Ability adjustments are effects; traits and bonus feats are grants."""
 
     droid: bool = False
+    # A formula for each level's hit points, in place of the class's die and Con.
+    hit_dice: str = ""
     size: str = "medium"
     speed: int = 6
     swim_speed: int = 0
@@ -171,7 +187,16 @@ class Feature(Entry):
     """
 
     kind: Literal[
-        "feat", "talent", "trait", "class feature", "power", "technique", "secret", "situation", "condition"
+        "feat",
+        "talent",
+        "trait",
+        "class feature",
+        "power",
+        "technique",
+        "secret",
+        "focus",
+        "situation",
+        "condition",
     ] = "feat"
     everyone: bool = False
     trees: Slugs = ()
@@ -252,6 +277,15 @@ class CostScale(Entry):
     costs: tuple[int, ...] = (1,)
     growth: int = 1
     every: int = 1
+
+    def price(self, number: int) -> int:
+        """Of the `number`th die bought for one formula, or of a skill's `number`th rank."""
+        beyond = number - len(self.costs)
+        if beyond <= 0:
+            return self.costs[number - 1]
+        every = min(self.every, len(self.costs))
+        steps = -(-beyond // every)
+        return self.costs[number - steps * every - 1] + steps * self.growth
 
 
 @dataclass(frozen=True, kw_only=True)

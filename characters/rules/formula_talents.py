@@ -15,16 +15,6 @@ DICE_KINDS = ("offensive", "defensive", "damage")
 MOST_PURCHASES = 100
 
 
-def die_cost(scale: CostScale, number: int) -> int:
-    """The price of the `number`th die bought for one formula."""
-    beyond = number - len(scale.costs)
-    if beyond <= 0:
-        return scale.costs[number - 1]
-    every = min(scale.every, len(scale.costs))
-    steps = -(-beyond // every)
-    return scale.costs[number - steps * every - 1] + steps * scale.growth
-
-
 class ImprovementLine(NamedTuple):
     improvement: Improvement
     label: str
@@ -34,7 +24,7 @@ class ImprovementLine(NamedTuple):
     scale: CostScale | None
 
     def price(self, number: int) -> int:
-        return die_cost(self.scale, number) if self.scale else self.improvement.squares
+        return self.scale.price(number) if self.scale else self.improvement.squares
 
     @property
     def spent(self) -> int:
@@ -51,6 +41,7 @@ class PoolLine(NamedTuple):
     formula: Formula
     dice: Number
     bonus: Number = Number(0)
+    advantage: int = 0
 
     @property
     def rolled(self) -> Formula:
@@ -113,16 +104,17 @@ def talent_line(bearer: Bearer, talent: FormulaTalent, purchases: Mapping[str, i
     offensive = defensive = damage = None
     if talent.offensive:
         parts = bearer.armor_check_parts + bearer.condition_parts
+        dice = ledger.number("offensive_dice", parts, facts, also="attack")
         offensive = PoolLine(
-            formula("offensive"), ledger.number("offensive_dice", parts, facts, also="attack")
+            formula("offensive"), dice, advantage=ledger.advantage("attack_advantage", facts)
         )
     if talent.defensive:
         defensive = defensive_line(bearer, formula("defensive"), facts)
     if talent.damage and talent.heals:
-        damage = PoolLine(formula("damage"), Number(0))
+        damage = PoolLine(formula("damage"), Number(0), advantage=ledger.advantage("damage_advantage", facts))
     elif talent.damage:
         dice, bonus = ledger.number("formula_dice", (), facts), ledger.number("formula_damage", (), facts)
-        damage = PoolLine(formula("damage"), dice, bonus)
+        damage = PoolLine(formula("damage"), dice, bonus, ledger.advantage("damage_advantage", facts))
     return TalentLine(
         talent,
         offensive,
@@ -140,7 +132,8 @@ def talent_line(bearer: Bearer, talent: FormulaTalent, purchases: Mapping[str, i
 def defensive_line(bearer: Bearer, formula: Formula, facts: set[str]) -> PoolLine:
     lost = max(bearer.modifiers["dex"], 0) if bearer.is_flat_footed else 0
     parts = [*bearer.condition_parts, *nonzero(Part("Flat-footed", -lost, passing=True))]
-    return PoolLine(formula, bearer.ledger.number("defensive_dice", parts, facts))
+    dice = bearer.ledger.number("defensive_dice", parts, facts)
+    return PoolLine(formula, dice, advantage=bearer.ledger.advantage("defense_advantage", facts))
 
 
 def talent_points(bearer: Bearer) -> Number:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from characters.rules import defenses, formula_talents, vitals
 from characters.rules.bearer import Bearer
+from characters.rules.checks import Check
 from characters.rules.choices import Active, Choices
 from characters.rules.entries import Feature, FormulaTalent, HitLocation, Skill
 from characters.rules.formula_talents import DICE_KINDS, PoolLine, TalentLine
@@ -31,6 +32,12 @@ class Toggle(NamedTuple):
 
 
 class Sheet(Bearer):
+    def __init__(self, choices: Choices, library: Library) -> None:
+        super().__init__(choices, library)
+        # The last stage: no effect can make the hit points themselves depend on being bloodied.
+        if self.play.damage and 3 * self.current_hit_points < self.hit_points.total:
+            self.ledger.facts.add("bloodied")
+
     # Who
 
     @cached_property
@@ -126,6 +133,10 @@ class Sheet(Bearer):
         """What this character's state adds to an enemy's attack."""
         return self.ledger.number("attacks_against", (), {"ranged" if ranged else "melee"})
 
+    @cached_property
+    def advantage_against(self) -> int:
+        return self.ledger.advantage("advantage_against")
+
     def blocks(self, ranged: bool) -> list[tuple[str, SkillLine]]:
         """The reactions that could cancel such a hit now, each with the skill that it rolls."""
         if self.is_flat_footed or self.is_helpless:
@@ -142,6 +153,10 @@ class Sheet(Bearer):
     @cached_property
     def current_hit_points(self) -> int:
         return max(self.hit_points.total - self.play.damage, 0)
+
+    @cached_property
+    def round_damage(self) -> Number:
+        return self.ledger.number("round_damage")
 
     @cached_property
     def speed(self) -> Number:
@@ -239,8 +254,20 @@ class Sheet(Bearer):
     def perception(self) -> SkillLine | None:
         return self.skill(self.ruleset.perception_skill)
 
-    def ability_check(self, ability: str) -> Number:
+    @property
+    def initiative_tiebreak(self) -> int:
+        """On equal rolls the higher modifier leads or, where checks are pools, the higher score."""
+        line = self.initiative
+        if line is None:
+            return self.modifiers["dex"]
+        score = self.scores.get(line.skill.ability)
+        return score.total if score and self.ruleset.check_dice else line.best.modifier.total
+
+    def check(self, ability: str) -> Check:
         return ability_check(self, ability)
+
+    def ability_check(self, ability: str) -> Number:
+        return self.check(ability).number
 
     @cached_property
     def grapple(self) -> Number:

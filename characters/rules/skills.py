@@ -3,8 +3,10 @@
 from typing import NamedTuple
 
 from characters.rules.bearer import Bearer
+from characters.rules.checks import Check
+from characters.rules.dice import Kind
 from characters.rules.entries import Skill
-from characters.rules.numbers import Number, Part
+from characters.rules.numbers import Number, Part, nonzero
 from characters.rules.tables import HEAVY_LOAD_PENALTY, SIZES
 
 TRAINED_BONUS = 5
@@ -12,7 +14,7 @@ TRAINED_BONUS = 5
 
 class SkillLine(NamedTuple):
     skill: Skill
-    modifier: Number
+    check: Check
     trained: bool
     # False for a skill that needs training or unlocking before it can be rolled at all.
     usable: bool
@@ -20,6 +22,10 @@ class SkillLine(NamedTuple):
     reroll: str = ""
     # Another skill that may be rolled in its place.
     stand_in: "SkillLine | None" = None
+
+    @property
+    def modifier(self) -> Number:
+        return self.check.number
 
     @property
     def best(self) -> "SkillLine":
@@ -31,7 +37,13 @@ class SkillLine(NamedTuple):
 def skill_line(bearer: Bearer, skill: Skill, with_stand_in: bool = True) -> SkillLine:
     ledger, trained = bearer.ledger, skill.slug in bearer.standing.trained
     facts = {f"is:{skill.slug}", f"based:{skill.ability}"}
-    parts = [Part("Half level", bearer.level // 2), bearer.ability_part(skill.ability)]
+    ruleset = bearer.ruleset
+    base = (
+        Part("Base dice", ruleset.check_dice) if ruleset.check_dice else Part("Half level", bearer.level // 2)
+    )
+    parts = [base, bearer.ability_part(skill.ability)]
+    if ruleset.rank_scale:
+        parts.append(Part("Ranks", bearer.standing.ranks(skill.slug)[0]))
     if trained:
         facts.add("trained")
         parts.append(Part("Trained", TRAINED_BONUS))
@@ -42,7 +54,13 @@ def skill_line(bearer: Bearer, skill: Skill, with_stand_in: bool = True) -> Skil
         parts += bearer.armor_check_parts
         if bearer.is_heavy_laden:
             parts.append(Part("Heavy load", HEAVY_LOAD_PENALTY))
-    modifier = ledger.number("skill", parts + bearer.condition_parts, facts, subject=skill.slug)
+    parts += bearer.condition_parts
+    advantage = ledger.advantage("check_advantage", facts)
+    if ruleset.check_dice:
+        label = "Advantage" if advantage > 0 else "Disadvantage"
+        parts += nonzero(Part(label, advantage * ruleset.advantage_dice, passing=True))
+    number = ledger.number("skill", parts, facts, subject=skill.slug)
+    check = Check(number, Kind.SIXES) if ruleset.check_dice else Check(number, advantage=advantage)
     usable = (trained or not skill.trained_only) and (not skill.locked or ledger.holds("unlock_skill", facts))
     reroll = (
         "better"
@@ -57,9 +75,11 @@ def skill_line(bearer: Bearer, skill: Skill, with_stand_in: bool = True) -> Skil
         if (other := bearer.library.find(Skill, line.effect.using))
     ]
     stand_in = max((other for other in others if other.usable), key=lambda o: o.modifier.total, default=None)
-    return SkillLine(skill, modifier, trained, usable, reroll, stand_in)
+    return SkillLine(skill, check, trained, usable, reroll, stand_in)
 
 
-def ability_check(bearer: Bearer, ability: str) -> Number:
-    parts = [bearer.ability_part(ability), *bearer.condition_parts]
-    return bearer.ledger.number("ability_checks", parts, {f"based:{ability}"})
+def ability_check(bearer: Bearer, ability: str) -> Check:
+    ledger, pool, facts = bearer.ledger, bearer.ruleset.check_dice, {f"based:{ability}"}
+    parts = [*nonzero(Part("Base dice", pool)), bearer.ability_part(ability), *bearer.condition_parts]
+    number = ledger.number("ability_checks", parts, facts)
+    return Check(number, Kind.FIVES if pool else Kind.D20, ledger.advantage("check_advantage", facts))

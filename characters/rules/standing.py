@@ -8,6 +8,7 @@ from characters.rules.effects import Ledger, Source, about, score_facts
 from characters.rules.entries import (
     CharacterClass,
     ClassLevel,
+    CostScale,
     Entry,
     Feature,
     Skill,
@@ -73,6 +74,7 @@ class Standing:
         self.increases: dict[str, list[int]] = {ability: [] for ability in ABILITIES}
         self.held: dict[tuple[str, str], Held] = {}
         self.trained: set[str] = set()
+        self.skill_points: Counter[str] = Counter()
         self.languages: list[str] = list(self.species.languages) if self.species else []
         self.scores: dict[str, int] = {}
         self.ledger = Ledger()
@@ -154,6 +156,14 @@ class Standing:
     def train(self, skill: str) -> None:
         self.trained.add(skill)
         self.ledger.facts.add(f"trained:{skill}")
+
+    def ranks(self, skill: str) -> tuple[int, int]:
+        """The ranks that the points in a skill have bought, and the points still needed for the next."""
+        scale = self.library.find(CostScale, self.library.ruleset.rank_scale) or CostScale(slug="", name="")
+        ranks, points = 0, self.skill_points[skill]
+        while points >= (price := max(scale.price(ranks + 1), 1)):
+            ranks, points = ranks + 1, points - price
+        return ranks, price - points
 
     def is_class_skill(self, skill: str) -> bool:
         listed = any(skill in held.class_skills for held in self.classes.values())

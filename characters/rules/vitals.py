@@ -5,6 +5,7 @@ from typing import NamedTuple
 from characters.rules.bearer import Bearer
 from characters.rules.effects import about
 from characters.rules.entries import Feature
+from characters.rules.hit_dice import hit_dice, species_formula
 from characters.rules.numbers import Number, Part, nonzero
 from characters.rules.tables import HALF_SPEED_STEP, SIZE_RANK, SIZES, SMALL_DROID_SPEED
 
@@ -31,26 +32,41 @@ class UseLine(NamedTuple):
 
 
 def hit_points(bearer: Bearer) -> Number:
-    con = bearer.modifiers["con"]
+    formula, last = species_formula(bearer.standing), bearer.ruleset.last_hit_dice_level
+    if formula:
+        # Lasting values only: a base bonus that is running must not add hit points.
+        bonuses = formula.parts({**bearer.modifiers, "bab": bearer.standing.bab, "bdb": 0})
+    else:
+        bonuses = (("Constitution", bearer.modifiers["con"]),)
+    each_level = sum(amount for _, amount in bonuses)
+    lines = bearer.advancement.levels[: last or None]
     parts: list[Part] = []
     # Counted in halves, because averages are summed before they are rounded down.
     averaged = average_halves = floor_halves = 0
-    for line in bearer.advancement.levels:
+    for line in lines:
         character_class, die = line.character_class, line.level.die
+        dice = hit_dice(bearer.standing, character_class, line.number)
         label = f"Level {line.number}, {character_class.name}"
-        if not line.rolls_hit_die:
-            halves = 2 * character_class.starting_hit_points
-            parts.append(Part(label, character_class.starting_hit_points))
+        if not dice.count:
+            starting = character_class.starting_hit_points if line.number == 1 else 0
+            halves = 2 * starting
+            parts += nonzero(Part(label, starting))
         elif die is None:
-            halves = character_class.hit_die + 1
-            averaged, average_halves = averaged + 1, average_halves + halves
+            halves = dice.lowest + dice.highest
+            averaged, average_halves = averaged + dice.count, average_halves + halves
         else:
             halves = 2 * die
-            parts.append(Part(f"{label} (d{character_class.hit_die})", die))
-        floor_halves += max(2 - halves - 2 * con, 0)
+            parts.append(Part(f"{label} ({dice.text})", die))
+        floor_halves += max(2 - halves - 2 * each_level, 0)
     parts += nonzero(
         Part(f"Average of {averaged} hit {'die' if averaged == 1 else 'dice'}", average_halves // 2),
-        Part(f"Constitution {con:+d} × {bearer.level}", con * bearer.level),
+        *(
+            Part(
+                f"{label or bearer.library.name(bearer.choices.build.species)} {amount:+d} × {len(lines)}",
+                amount * len(lines),
+            )
+            for label, amount in bonuses
+        ),
         Part("At least 1 a level", (average_halves + floor_halves) // 2 - average_halves // 2),
         Part(f"{bearer.size.title()} droid", SIZES[bearer.size].droid_hit_points if bearer.droid else 0),
     )

@@ -87,7 +87,15 @@ TARGETS = {
     "formula_dice": Target("Damage formula dice", about="attack"),
     "formula_damage": Target("formula damage", about="attack"),
     "talent_points": Target("talent points"),
+    # Advantage is +1 and disadvantage is -1. They cancel out, and do not add up.
+    "attack_advantage": Target("advantage on Offensive rolls", about="attack"),
+    "defense_advantage": Target("advantage on Defensive rolls", about="attack"),
+    "damage_advantage": Target("advantage on Damage formulas", about="attack"),
+    "check_advantage": Target("advantage on checks", about="skill"),
+    "advantage_against": Target("advantage on Offensive rolls against you"),
+    "no_disadvantage": Target("Your checks never have disadvantage", "switch", "skill"),
     # Resources
+    "round_damage": Target("damage taken as your turn starts"),
     "force_points": Target("Force Points a level"),
     "force_point_dice": Target("Force Point dice, keeping the best"),
     "force_point_sides": Target("sides on each Force Point die"),
@@ -103,6 +111,8 @@ TARGETS = {
     "feat_picks": Target("feats to choose"),
     "talent_picks": Target("talents to choose"),
     "power_picks": Target("Force powers to choose"),
+    "focus_picks": Target("skill focuses to choose"),
+    "ability_picks": Target("ability increases to choose"),
     "omit_starting_feat": Target("Your first class does not give {subject}", "switch", subject="feature"),
 }
 
@@ -171,6 +181,7 @@ FACTS = {
     "armor:medium": "in medium armor",
     "armor:heavy": "in heavy armor",
     "wielding-two": "with two weapons ready",
+    "bloodied": "below a third of your hit points",
     "melee": "in melee",
     "ranged": "at range",
     "thrown": "with a thrown weapon",
@@ -220,6 +231,7 @@ CHOICES = {
     "exotic weapon": "an exotic weapon",
     "group or exotic": "a weapon group or exotic weapon",
     "weapon": "a weapon",
+    "skill": "a skill",
     "trained skill": "a trained skill",
     "untrained class skill": "an untrained class skill",
     "known power": "a Force power you know",

@@ -9,7 +9,12 @@ from django.utils.safestring import SafeString, mark_safe
 
 register = template.Library()
 
-_CAPTIONS = {"offensive": "4, 5 and 6 score", "defensive": "4, 5 and 6 score", "sixes": "6s score"}
+_CAPTIONS = {
+    "offensive": "4, 5 and 6 score",
+    "defensive": "4, 5 and 6 score",
+    "sixes": "6s score",
+    "fives": "5s and 6s score",
+}
 
 
 @register.filter

@@ -30,11 +30,19 @@ class Ruleset(Entry):
     damage_scale = reference()
     npc_defense_share = number(1, 100, 3)
     bare_defense_dice = number(0, 20, 2)
+    check_dice = number(0, 20)
+    advantage_dice = number(0, 20, 3)
+    rank_scale = reference()
+    skill_points = number(0, 20)
+    starting_hit_dice = number(0, 10)
+    last_hit_dice_level = number(0, MOST_LEVELS)
+    increases_stack = flag()
 
 
 class CharacterClass(Entry):
     kind = text(10, "heroic", choices=[("heroic", "Heroic"), ("prestige", "Prestige"), ("npc", "NPC")])
     hit_die = number(1, 100, 8)
+    hit_dice = number(1, 10, 1)
     starting_hit_points = number(0, 1000)
     reflex = number(-20, 20)
     fortitude = number(-20, 20)
@@ -68,6 +76,7 @@ class ClassLevel(PackRow):
     bonus_feats = number(0, 10)
     techniques = number(0, 10)
     secrets = number(0, 10)
+    focuses = number(0, 10, verbose_name="skill focuses")
     ability_increases = number(0, 6)
     grants = list_of()
 
@@ -81,6 +90,7 @@ class ClassLevel(PackRow):
 
 class Species(Entry):
     droid = flag()
+    hit_dice = text(MAX_LENGTH)
     size = text(12, "medium", choices=labelled(SIZES))
     speed = number(0, 100, 6)
     swim_speed = number(0, 100)

@@ -18,6 +18,7 @@ FEATURE_KINDS = [
     "power",
     "technique",
     "secret",
+    "focus",
     "situation",
     "condition",
 ]
