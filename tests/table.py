@@ -1,25 +1,37 @@
 """A campaign with people at it, in a database that holds the shipped rules."""
 
 import pytest
+from django.apps import apps
+from django.db.models.signals import post_migrate
 from django.test import Client
 
 from tests.building import hero
 
 
 @pytest.fixture(scope="session")
-def django_db_setup(django_db_setup, django_db_blocker):
+def django_db_setup(django_db_setup, django_db_blocker, tmp_path_factory):
+    """Loads the packs once. Each transactional test ends by emptying the database, and a copy refills it."""
     from characters.packs.loader import load_shipped
+    from project.data.backup import write_backup
+    from project.data.rows import replace_rows, sqlite_file
 
+    copy = tmp_path_factory.mktemp("packs") / "packs.sqlite3"
     with django_db_blocker.unblock():
         load_shipped()
+        write_backup(copy)
+
+    def refill(**_):
+        # Django makes the rows of these two again by itself.
+        models = [m for m in apps.get_models(True) if m.__name__ not in ("ContentType", "Permission")]
+        with sqlite_file(copy) as alias:
+            replace_rows(models, source=alias, target="default")
+
+    post_migrate.connect(refill, sender=apps.get_app_config("characters"), weak=False)
 
 
 @pytest.fixture
 def packs(db):
-    """Loads the packs again only if a transactional test has emptied the database."""
-    from characters.packs.loader import load_shipped
-
-    load_shipped()
+    """Names what a test needs: the database always holds the shipped packs."""
 
 
 class Table:

@@ -15,7 +15,6 @@ from django.conf import settings
 from django.db import connection, connections
 from playwright.sync_api import expect, sync_playwright
 
-from project.prepare import prepare
 from tests.browser.screens import HEIGHTS, LAPTOP, PHONE
 from tests.programs import program
 from tests.server import Server
@@ -57,7 +56,6 @@ def shared_server(django_db_setup, tmp_path_factory):
 @pytest.fixture
 def site(browser, shared_server, transactional_db):
     """A server on the test's own database, which starts with the shipped rules and nothing else."""
-    prepare()
     return shared_server
 
 
