@@ -21,7 +21,7 @@ from combat.rules.attack import Pool
 MAX_DICE = 100
 MAX_TOTALS = 1000
 MAX_REPEATS = 20
-MAX_GOAL = 1000
+MAX_GOAL = 500
 
 _EXACT = Context(prec=MAX_PREC, Emax=MAX_EMAX, traps=[Inexact])
 
@@ -130,7 +130,6 @@ def require_reachable(repeats: int, goal: int) -> None:
 
 def reaching(single: Distribution, repeats: int, goal: int) -> Fraction:
     """The chance that this many draws, none of them negative, add up to at least `goal`."""
-    require_reachable(repeats, goal)
     if repeats * max(single.weights) < goal:
         return Fraction(0)
     # Only totals short of the goal are kept, and the two halves meet in a dot product.

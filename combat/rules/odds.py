@@ -9,10 +9,13 @@ from typing import NamedTuple
 from characters.rules.damage import Body, Wound, apply_hit, protection
 from characters.rules.dice import Kind
 from characters.rules.formula import Formula
+from characters.rules.refusal import Refusal
 from combat.rules.attack import D20Attack, Defender, Location, Matchup, Outcome, Pool, PoolAttack
-from combat.rules.distribution import Distribution, margins, reaching, totals
+from combat.rules.distribution import Distribution, margins, reaching, require_reachable, totals
 
 D20_FACES = range(1, 21)
+# Over all the attacks of one question. Its exact weights gain digits with every die.
+MAX_DAMAGE_DICE = 600
 
 
 class Result(NamedTuple):
@@ -121,12 +124,16 @@ class Odds:
 
         Each meets the target as it stands now: the condition track and failing shields are left out.
         """
+        hp = hit_points(self.matchup.defender.body)
+        require_reachable(attacks, hp)
+        if attacks * self.matchup.attack.damage.rolled.dice_count > MAX_DAMAGE_DICE:
+            raise Refusal(f"Odds are worked out for at most {MAX_DAMAGE_DICE} Damage dice over all attacks.")
         total = self._total * self._damage.total
         lost = {0: total - sum(result.weight for result in self._results) * self._damage.total}
         for result in self._results:
             for amount, weight in zip(self._losses(result), self._damage.weights.values(), strict=True):
                 lost[amount] = lost.get(amount, 0) + result.weight * weight
-        return reaching(Distribution(lost, total), attacks, hit_points(self.matchup.defender.body))
+        return reaching(Distribution(lost, total), attacks, hp)
 
 
 def hit_points(body: Body) -> int:

@@ -29,6 +29,7 @@ def test_a_near_certainty_is_not_printed_as_one(capsys):
         ["--hp", "many"],
         ["--hp", "9999999"],
         ["--hp", "5", "--attacks", "21"],
+        ["--hp", "5", "--attacks", "20", "--damage", "31d6"],
         ["--attacks", "-1"],
         ["--offensive", "2d8"],
         ["--damage", "150d6"],

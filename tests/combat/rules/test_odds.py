@@ -144,7 +144,7 @@ def test_odds_agree_with_enumerating_real_rolls(matchup):
 
 
 def test_the_largest_drop_stays_exact():
-    matchup = plain_matchup(parse("100d6"), parse("100d6"), parse("100d6 - 999"), 20)
+    matchup = plain_matchup(parse("100d6"), parse("100d6"), parse("30d6 - 999"), 20)
     odds = Odds(matchup)
     assert odds.drop_within(20) == odds.hit**20
     assert Odds(replace(matchup, defender=Defender(Body(20)))).drop_within(20) == 1
