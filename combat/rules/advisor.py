@@ -36,15 +36,17 @@ class Aim(StrEnum):
 
 
 class Prices(NamedTuple):
-    """What each further die would cost, in order, for each of a talent's formulas."""
+    """What each further purchase would cost, in order, for each of a talent's formulas."""
 
     offensive: Sequence[int] = ()
     defensive: Sequence[int] = ()
     damage: Sequence[int] = ()
+    # The dice that one purchase gives, in the same order.
+    steps: tuple[int, ...] = (1, 1, 1)
 
 
 class Plan(NamedTuple):
-    """Extra dice for each formula. `value` is damage per attack or a chance, as the aim has it."""
+    """Purchases for each formula. `value` is damage per attack or a chance, as the aim has it."""
 
     offensive: int
     defensive: int
@@ -177,7 +179,7 @@ def _duel(mine: Floats, theirs: Floats) -> Floats:
     return chances
 
 
-def _costs(prices: Sequence[int], budget: int) -> list[int]:
+def affordable(prices: Sequence[int], budget: int) -> list[int]:
     """The cost of 0, 1, 2... dice, as far as the budget goes."""
     return [0, *takewhile(lambda cost: cost <= budget, accumulate(prices[:MAX_EXTRA_DICE]))]
 
@@ -186,16 +188,19 @@ def advise(question: Question) -> Advice:
     matchup, budget = question.matchup, question.budget
     if not 0 <= budget <= MAX_BUDGET:
         raise Refusal(f"The advisor plans for 0 to {MAX_BUDGET} points.")
-    offensive, defensive, damage = (_costs(prices, budget) for prices in question.prices)
+    offensive, defensive, damage = (affordable(prices, budget) for prices in question.prices[:3])
+    hit_step, defense_step, damage_step = question.prices.steps
     mine = _Choices(
-        [improved(matchup, extra) for extra in range(len(offensive))],
-        [matchup.attack.damage.with_extra_dice(extra) for extra in range(len(damage))],
+        [improved(matchup, extra * hit_step) for extra in range(len(offensive))],
+        [matchup.attack.damage.with_extra_dice(extra * damage_step) for extra in range(len(damage))],
     )
     if question.aim is Aim.DUEL:
         reply = question.reply
         if reply is None:
             raise Refusal("This opponent has no attack to duel with.")
-        theirs = _Choices([defended(reply, extra) for extra in range(len(defensive))], [reply.attack.damage])
+        theirs = _Choices(
+            [defended(reply, extra * defense_step) for extra in range(len(defensive))], [reply.attack.damage]
+        )
         values = _duel(mine.dropped(DUEL_ROUNDS), theirs.dropped(DUEL_ROUNDS)[:, 0])
     else:
         defensive = [0]

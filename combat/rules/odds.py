@@ -84,6 +84,16 @@ class Odds:
         return losses(self.matchup, result.outcome, hardest(self.matchup, result), self._damage)
 
     @property
+    def lost(self) -> Distribution:
+        """The hit points that one attack takes, with misses as 0."""
+        total = self._total * self._damage.total
+        lost = {0: total - sum(result.weight for result in self._results) * self._damage.total}
+        for result in self._results:
+            for amount, weight in zip(self._losses(result), self._damage.weights.values(), strict=True):
+                lost[amount] = lost.get(amount, 0) + result.weight * weight
+        return Distribution(lost, total)
+
+    @property
     def expected_damage(self) -> Fraction:
         """Hit points lost per attack, misses included, however few the target has left."""
         weights = self._damage.weights.values()
@@ -128,12 +138,7 @@ class Odds:
         require_reachable(attacks, hp)
         if attacks * self.matchup.attack.damage.rolled.dice_count > MAX_DAMAGE_DICE:
             raise Refusal(f"Odds are worked out for at most {MAX_DAMAGE_DICE} Damage dice over all attacks.")
-        total = self._total * self._damage.total
-        lost = {0: total - sum(result.weight for result in self._results) * self._damage.total}
-        for result in self._results:
-            for amount, weight in zip(self._losses(result), self._damage.weights.values(), strict=True):
-                lost[amount] = lost.get(amount, 0) + result.weight * weight
-        return reaching(Distribution(lost, total), attacks, hp)
+        return reaching(self.lost, attacks, hp)
 
 
 def hit_points(body: Body) -> int:

@@ -38,7 +38,7 @@ def value(question, offensive, defensive, damage):
 
 def cost(offensive, defensive, damage):
     return sum(
-        sum(prices[:count]) for prices, count in zip(PRICES, (offensive, defensive, damage), strict=True)
+        sum(prices[:count]) for prices, count in zip(PRICES[:3], (offensive, defensive, damage), strict=True)
     )
 
 
@@ -84,3 +84,9 @@ def test_a_level_twenty_budget_fits_and_a_mirror_duel_starts_even():
     assert advice.best()[0].value > 0.99
     with pytest.raises(Refusal, match="300 points"):
         advise(replace(question, budget=301))
+
+
+def test_a_purchase_can_be_worth_several_dice():
+    matchup = plain_matchup(parse("9"), parse("0"), parse("2d6"), 30)
+    (plan,) = advise(Question(matchup, PRICES._replace(steps=(1, 1, 2)), 3)).best(1)
+    assert (plan.damage, plan.value) == (2, pytest.approx(21))

@@ -1,0 +1,125 @@
+"""Puts a character's talent and an opponent to the advisor."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from characters.rules.choices import Build, Choices, Level, Play, Purchase
+from characters.rules.entries import CharacterClass
+from characters.rules.formula_talents import DICE_KINDS, ImprovementLine, TalentLine
+from characters.rules.refusal import Refusal
+from characters.rules.sheet import Sheet, sheet
+from characters.rules.tables import ABILITIES
+from combat.rules import profiles
+from combat.rules.advisor import MAX_EXTRA_DICE, Aim, Plan, Prices, Question, affordable, improved
+from combat.rules.attack import Matchup
+from combat.rules.tactics import Option, best_attack
+
+TYPICAL_SCORE = 14
+
+
+def rested(character: Sheet) -> Sheet:
+    """Points are spent for good, so a plan ignores today's wounds and toggles."""
+    return sheet(character.choices._replace(play=Play()), character.library)
+
+
+def _improvement(line: TalentLine, kind: str) -> ImprovementLine | None:
+    return next((each for each in line.improvements if each.improvement.kind == kind), None)
+
+
+def _prices(line: ImprovementLine | None) -> list[int]:
+    if line is None:
+        return []
+    last = min(line.most, line.times + MAX_EXTRA_DICE // max(line.improvement.step, 1))
+    return [line.price(number) for number in range(line.times + 1, last + 1)]
+
+
+def typical_foe(character: Sheet) -> Sheet:
+    """Of the character's level and the middle heroic class by hit die, with 14 in every score.
+
+    It puts a third of its points into each formula of the talent that everyone has.
+    """
+    library = character.library
+    classes = sorted(
+        (c for c in library.offered(CharacterClass) if c.kind == "heroic"), key=lambda c: c.hit_die
+    )
+    levels = tuple(Level(each.slug) for each in classes[len(classes) // 2 :][:1]) * max(character.level, 1)
+    build = Build(scores=(TYPICAL_SCORE,) * len(ABILITIES), levels=levels, house=character.house)
+    unspent = sheet(Choices("A typical foe", build=build), library)
+    share = unspent.talent_points.total // len(DICE_KINDS)
+    purchases = tuple(
+        Purchase(line.talent.slug, each.improvement.slug, len(affordable(_prices(each), share)) - 1)
+        for line in list(unspent.formula_talents.values())[:1]
+        for kind in DICE_KINDS
+        if (each := _improvement(line, kind))
+    )
+    return sheet(unspent.choices._replace(purchases=purchases), library)
+
+
+class Change(NamedTuple):
+    """One formula's share of a plan."""
+
+    kind: str
+    talent: TalentLine
+    improvement: ImprovementLine
+    purchases: int
+
+    @property
+    def dice(self) -> int:
+        return self.purchases * self.improvement.improvement.step
+
+
+@dataclass(frozen=True)
+class Study:
+    """Both sheets are rested."""
+
+    character: Sheet
+    slug: str
+    foe: Sheet
+
+    @cached_property
+    def talent(self) -> TalentLine:
+        line = self.character.formula_talents.get(self.slug)
+        if line is None or self.slug not in profiles.attacks(self.character) or not line.damage:
+            raise Refusal("The advisor is for formula talents that attack and deal damage.")
+        return line
+
+    @cached_property
+    def guard(self) -> TalentLine | None:
+        """The talent whose Defensive dice count, since a character defends with only one."""
+        character, own = self.character, self.talent.defensive
+        name, preset = character.defense
+        if own and own.rolled == preset.rolled and character.choices.defense not in character.formula_talents:
+            return self.talent
+        return next((line for line in character.formula_talents.values() if line.talent.name == name), None)
+
+    @cached_property
+    def matchup(self) -> Matchup:
+        return profiles.against(profiles.talent_attack(self.character, self.talent), self.foe)
+
+    @cached_property
+    def reply(self) -> Option | None:
+        return best_attack(self.foe, self.character)
+
+    def _lines(self) -> Iterator[tuple[str, TalentLine | None, ImprovementLine | None]]:
+        for kind, line in zip(DICE_KINDS, (self.talent, self.guard, self.talent), strict=True):
+            yield kind, line, line and _improvement(line, kind)
+
+    def question(self, budget: int, aim: Aim, attacks: int) -> Question:
+        lines = [each for _, _, each in self._lines()]
+        offensive, defensive, damage = map(_prices, lines)
+        prices = Prices(offensive, defensive, damage, tuple(e.improvement.step if e else 1 for e in lines))
+        reply = self.reply.odds.matchup if aim is Aim.DUEL and self.reply else None
+        return Question(self.matchup, prices, budget, aim, attacks, reply)
+
+    def changes(self, plan: Plan) -> list[Change]:
+        return [
+            Change(kind, line, each, getattr(plan, kind))
+            for kind, line, each in self._lines()
+            if line and each and getattr(plan, kind)
+        ]
+
+    def after(self, plan: Plan) -> Matchup:
+        dice = {change.kind: change.dice for change in self.changes(plan)}
+        return improved(self.matchup, dice.get("offensive", 0), dice.get("damage", 0))

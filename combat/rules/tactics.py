@@ -1,0 +1,82 @@
+"""Choices within a fight: which attack to use, and whether trading accuracy for damage pays."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+from characters.rules.choices import Active
+from characters.rules.refusal import Refusal
+from characters.rules.sheet import Sheet, sheet
+from combat.rules import profiles
+from combat.rules.attack import Attack, Matchup
+from combat.rules.odds import Odds
+
+
+class Option(NamedTuple):
+    name: str
+    odds: Odds
+    expected_damage: Fraction
+
+
+def _is_dependable(attacker: Sheet, key: str) -> bool:
+    """A grenade is used up, and a turret with bare numbers lacks the fists that everyone is given."""
+    line = attacker.weapons.get(key)
+    if line and line.weapon and "consumed" in line.weapon.properties:
+        return False
+    entry = line.weapon if line else attacker.formula_talents[key].talent
+    return bool(attacker.level) or not (entry and entry.everyone)
+
+
+@lru_cache(maxsize=512)
+def best_attack(attacker: Sheet, target: Sheet) -> Option | None:
+    """The attack that takes most hit points on average."""
+    options = []
+    for key, name in profiles.attacks(attacker).items():
+        if _is_dependable(attacker, key):
+            with suppress(Refusal):  # past the limits of what odds are worked out for
+                odds = Odds(profiles.matchup(attacker, key, target))
+                options.append(Option(name, odds, odds.expected_damage))
+    return max(options, key=lambda option: option.expected_damage, default=None)
+
+
+class Trade(NamedTuple):
+    """A toggle that costs accuracy and adds damage, with the damage per attack at each amount from off."""
+
+    name: str
+    damages: tuple[Fraction, ...]
+    current: int
+
+    @property
+    def best(self) -> int:
+        return self.damages.index(max(self.damages))
+
+
+def _set_to(attacker: Sheet, slug: str, amount: int) -> Sheet:
+    play = attacker.assuming([slug]).play if amount else attacker.play
+    actives = [active for active in play.actives if active.entry != slug] + [Active(slug, amount)] * (
+        amount > 0
+    )
+    return sheet(attacker.choices._replace(play=play._replace(actives=tuple(actives))), attacker.library)
+
+
+def trades(attacker: Sheet, key: str, against: Callable[[Attack], Matchup]) -> list[Trade]:
+    """Found by what the toggles do to this weapon, so homebrew is advised on as Power Attack is."""
+    line = attacker.weapons.get(key)
+    if line is None or line.damage is None:
+        return []
+    costs = {part.source for part in (*line.attack.parts, *line.attack.waiting) if part.value < 0}
+    gains = {
+        part.source
+        for number in (line.damage_bonus, line.extra_dice, line.extra_d6)
+        for part in (*number.parts, *number.waiting)
+        if part.value > 0
+    }
+    found = []
+    for slug, toggle in attacker.toggles.items():
+        if slug in costs & gains:
+            variants = (_set_to(attacker, slug, amount) for amount in range(toggle.most + 1))
+            damages = tuple(Odds(against(profiles.attack(each, key))).expected_damage for each in variants)
+            found.append(Trade(toggle.feature.name, damages, toggle.active.amount if toggle.active else 0))
+    return found
