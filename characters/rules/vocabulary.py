@@ -78,6 +78,8 @@ TARGETS = {
     "familiar": Target("{subject} counts among {using}", "switch", subject="weapon", using="weapon group"),
     "dex_attack": Target("Attack with Dex if it beats Str", "switch", "attack"),
     "dex_damage": Target("Deal damage with Dex if it beats Str", "switch", "attack"),
+    "ignore_cover": Target("Your target gains nothing from cover", "switch", "attack"),
+    "deny_dex": Target("Your target counts as flat-footed", "switch"),
     "area": Target("The attack covers an area", "switch", "attack"),
     "full_attack": Target("You make your extra attacks, at their penalty", "switch"),
     "two_weapons": Target("You attack with two weapons or both ends of one", "switch"),

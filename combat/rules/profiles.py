@@ -3,12 +3,15 @@
 Range, flanking, cover and the like are toggles: put them on with `Sheet.assuming` first.
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
 
+from characters.rules import sheet as sheets
+from characters.rules.choices import Active
 from characters.rules.damage import Hit, body_of
 from characters.rules.defenses import HELPLESS_MODIFIER
 from characters.rules.dice import Parts
-from characters.rules.entries import ForcePower
+from characters.rules.entries import Entry, ForcePower
 from characters.rules.formula import Formula, parse
 from characters.rules.formula_talents import PoolLine, TalentLine
 from characters.rules.refusal import Refusal
@@ -32,7 +35,12 @@ HELPLESS_MELEE_BONUS = 5
 def pool(sheet: Sheet, line: PoolLine | None) -> Pool:
     if line is None:
         return Pool(Formula())
-    return Pool(line.formula.plus(line.bonus.total), tuple(sheet.formula_values.items()), line.dice.total)
+    return Pool(
+        line.formula.plus(line.bonus.total),
+        tuple(sheet.formula_values.items()),
+        line.dice.total,
+        line.advantage,
+    )
 
 
 def _harm(riders: Riders, damage_type: str) -> Hit:
@@ -151,7 +159,42 @@ def against(
     used: Attack, target: Sheet, *, modifier: int = 0, splashed: bool = False, destiny: bool = False
 ) -> Matchup:
     modifiers = _exposure(used, target) + ((("Situation", modifier),) if modifier else ())
+    if isinstance(used, PoolAttack) and not used.area and target.advantage_against:
+        advantage = max(min(used.offensive.advantage + target.advantage_against, 1), -1)
+        used = replace(used, offensive=replace(used.offensive, advantage=advantage))
     return Matchup(used, defender(target), Situation(modifiers, splashed, destiny))
+
+
+def with_actives(sheet: Sheet, actives: Iterable[Active]) -> Sheet:
+    return sheets.sheet(
+        sheet.choices._replace(play=sheet.play._replace(actives=tuple(actives))), sheet.library
+    )
+
+
+def _affects(entry: Entry | None, target: str) -> bool:
+    return entry is not None and any(effect.target == target for effect in entry.effects)
+
+
+def _without(sheet: Sheet, target: str) -> Sheet:
+    """With every toggle off that has an effect on this target."""
+    entries = sheet.library.entries
+    return with_actives(sheet, (a for a in sheet.play.actives if not _affects(entries.get(a.entry), target)))
+
+
+def facing(attacker: Sheet, key: str, target: Sheet) -> tuple[Sheet, Sheet]:
+    """Both sheets for one attack, once each has what the other's state does to it."""
+    used, denying = attack(attacker, key), attacker.ledger.holds("deny_dex")
+    if denying:
+        target = with_actives(target, (*target.play.actives, Active(target="flat_footed")))
+    if used.area:  # One roll serves every target, so none of them changes the attacker's numbers.
+        return attacker, target
+    facts = {"melee" if used.melee else "ranged", "weapon" if key in attacker.weapons else "formula"}
+    if target.has_cover and attacker.ledger.holds("ignore_cover", facts):
+        target = _without(target, "cover")
+    if not (target.is_flat_footed or _is_helpless(target)):
+        return _without(attacker, "deny_dex") if denying else attacker, target
+    toggles = (slug for slug, toggle in attacker.toggles.items() if _affects(toggle.feature, "deny_dex"))
+    return attacker if denying else attacker.assuming(list(toggles)[:1]), target
 
 
 def matchup(
@@ -163,4 +206,5 @@ def matchup(
     splashed: bool = False,
     destiny: bool = False,
 ) -> Matchup:
+    attacker, target = facing(attacker, key, target)
     return against(attack(attacker, key), target, modifier=modifier, splashed=splashed, destiny=destiny)

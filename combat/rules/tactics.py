@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from characters.rules.choices import Active
 from characters.rules.refusal import Refusal
-from characters.rules.sheet import Sheet, sheet
+from characters.rules.sheet import Sheet
 from combat.rules import profiles
-from combat.rules.attack import Attack, Matchup
+from combat.rules.attack import Matchup
 from combat.rules.odds import Odds
 
 
@@ -58,10 +58,10 @@ def _set_to(attacker: Sheet, slug: str, amount: int) -> Sheet:
     actives = [active for active in play.actives if active.entry != slug] + [Active(slug, amount)] * (
         amount > 0
     )
-    return sheet(attacker.choices._replace(play=play._replace(actives=tuple(actives))), attacker.library)
+    return profiles.with_actives(attacker, actives)
 
 
-def trades(attacker: Sheet, key: str, against: Callable[[Attack], Matchup]) -> list[Trade]:
+def trades(attacker: Sheet, key: str, matchup_of: Callable[[Sheet], Matchup]) -> list[Trade]:
     """Found by what the toggles do to this weapon, so homebrew is advised on as Power Attack is."""
     line = attacker.weapons.get(key)
     if line is None or line.damage is None:
@@ -77,6 +77,6 @@ def trades(attacker: Sheet, key: str, against: Callable[[Attack], Matchup]) -> l
     for slug, toggle in attacker.toggles.items():
         if slug in costs & gains:
             variants = (_set_to(attacker, slug, amount) for amount in range(toggle.most + 1))
-            damages = tuple(Odds(against(profiles.attack(each, key))).expected_damage for each in variants)
+            damages = tuple(Odds(matchup_of(each)).expected_damage for each in variants)
             found.append(Trade(toggle.feature.name, damages, toggle.active.amount if toggle.active else 0))
     return found

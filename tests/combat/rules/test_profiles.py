@@ -21,6 +21,10 @@ RIFLE, KNIFE, NET = "p1", "p2", "p3"
         (RIFLE, "", "", 7, 18),
         (RIFLE, "medium-range", "cover concealed", 0, 23),
         (RIFLE, "", "prone flat-footed", 2, 15),
+        (RIFLE, "aiming", "improved-cover", 7, 18),
+        (RIFLE, "aiming autofire", "cover", 2, 23),
+        (KNIFE, "aiming", "cover", 6, 23),
+        (RIFLE, "target-denied-dex", "", 7, 15),
         (KNIFE, "flanking", "prone", 13, 18),
         (KNIFE, "", "helpless", 11, 10),
         (KNIFE, "", "helpless prone", 11, 10),
@@ -44,6 +48,28 @@ def test_a_talent_gains_and_loses_dice(mine, theirs, offensive, defensive, flat)
     matchup = profiles.matchup(soldier(**mine), "strike", soldier(**theirs))
     assert (matchup.offensive.rolled.dice_count, matchup.offensive.flat) == (offensive, 7)
     assert (matchup.defensive.rolled.dice_count, matchup.defensive.flat) == (defensive, flat)
+
+
+@pytest.mark.parametrize(
+    ("mine", "theirs", "dice"),
+    [
+        ("", {}, 3),
+        ("", {"on": "flat-footed"}, 4),
+        ("", {"condition": 5}, 4),
+        ("target-denied-dex", {}, 4),
+        ("target-denied-dex", {"has": "uncanny-dodge-i"}, 3),
+    ],
+)
+def test_sneak_attack_follows_the_targets_state(mine, theirs, dice):
+    matchup = profiles.matchup(soldier(has="sneak-attack", on=mine), RIFLE, soldier(**theirs))
+    assert matchup.attack.damage.rolled.dice_count == dice
+
+
+@pytest.mark.parametrize(("mine", "advantage"), [(0, 1), (1, 1), (-1, 0)])
+def test_advantage_against_a_target_joins_the_attackers_own(mine, advantage):
+    attacker = soldier(adjustments=(Adjustment("attack_advantage", mine),))
+    target = soldier(adjustments=(Adjustment("advantage_against", 1),))
+    assert profiles.matchup(attacker, "strike", target).offensive.advantage == advantage
 
 
 def test_bare_numbers_defend_with_reflex_less_ten():

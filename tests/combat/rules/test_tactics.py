@@ -21,7 +21,7 @@ def bare(reflex=10, hp=10, attack=None):
 
 
 def traded(attacker, reflex):
-    return trades(attacker, "p1", lambda attack: profiles.against(attack, bare(reflex)))
+    return trades(attacker, "p1", lambda sheet: profiles.matchup(sheet, "p1", bare(reflex)))
 
 
 @pytest.mark.parametrize(("reflex", "best"), [(5, 6), (14, 3), (22, 0)])
