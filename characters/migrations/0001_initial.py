@@ -28,6 +28,8 @@ class Migration(migrations.Migration):
                 ('type', models.CharField(blank=True, choices=[('armor', 'Armor'), ('base', 'Base'), ('circumstance', 'Circumstance'), ('class', 'Class'), ('competence', 'Competence'), ('cover', 'Cover'), ('dark side', 'Dark side'), ('deflection', 'Deflection'), ('dodge', 'Dodge'), ('equipment', 'Equipment'), ('flanking', 'Flanking'), ('Force', 'Force'), ('insight', 'Insight'), ('luck', 'Luck'), ('morale', 'Morale'), ('natural armor', 'Natural armor'), ('rage', 'Rage'), ('size', 'Size'), ('species', 'Species'), ('stability', 'Stability')], default='', max_length=20)),
                 ('lasts', models.CharField(choices=[('attack', 'for one attack'), ('round', 'until your next turn'), ('encounter', 'for the encounter'), ('held', 'until switched off')], default='held', max_length=10)),
                 ('rounds_left', models.IntegerField(blank=True, null=True, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1000)])),
+                ('at_end', models.BooleanField(default=False)),
+                ('fresh', models.BooleanField(default=False)),
             ],
         ),
         migrations.CreateModel(
@@ -147,6 +149,7 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('talent', models.CharField(blank=True, default='', max_length=100)),
                 ('rounds_left', models.IntegerField(default=0, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1000)])),
+                ('counted', models.IntegerField(default=-1, validators=[django.core.validators.MinValueValidator(-1), django.core.validators.MaxValueValidator(100000)])),
             ],
         ),
         migrations.CreateModel(
@@ -288,6 +291,7 @@ class Migration(migrations.Migration):
                 ('dark_side', models.IntegerField(default=0, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(100)])),
                 ('second_winds_spent', models.IntegerField(default=0, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(100)])),
                 ('winded', models.BooleanField(default=False)),
+                ('had_first_aid', models.BooleanField(default=False)),
             ],
         ),
         migrations.CreateModel(

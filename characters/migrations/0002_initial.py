@@ -109,9 +109,19 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='states', to='characters.character'),
         ),
         migrations.AddField(
+            model_name='playstate',
+            name='fighting_in',
+            field=models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='characters.campaign'),
+        ),
+        migrations.AddField(
             model_name='cooldown',
             name='state',
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='cooldowns', to='characters.playstate'),
+        ),
+        migrations.AddField(
+            model_name='activeeffect',
+            name='clock',
+            field=models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='timed', to='characters.playstate'),
         ),
         migrations.AddField(
             model_name='activeeffect',

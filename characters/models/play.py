@@ -2,6 +2,7 @@
 
 from django.db import models
 
+from characters.models.campaign import Campaign
 from characters.models.character import Character
 from characters.models.fields import flag, labelled, number, optional_number, reference, text
 from characters.models.library.entry import TARGET_CHOICES
@@ -9,6 +10,7 @@ from characters.rules.tables import HELPLESS_STEP
 from characters.rules.vocabulary import BONUS_TYPES, DURATIONS
 
 MOST_HIT_POINTS = 1_000_000
+MOST_ROUNDS = 100_000
 
 
 class PlayState(models.Model):
@@ -27,6 +29,10 @@ class PlayState(models.Model):
     dark_side = number(0, 100)
     second_winds_spent = number(0, 100)
     winded = flag()
+    # First aid helps a patient once between one night's rest and the next.
+    had_first_aid = flag()
+    # The campaign whose running encounter it is in. Leaving the campaign thus leaves the fight too.
+    fighting_in = models.ForeignKey(Campaign, models.SET_NULL, null=True, blank=True, related_name="+")
 
     class Meta:
         constraints = [
@@ -35,6 +41,10 @@ class PlayState(models.Model):
 
     def __str__(self) -> str:
         return str(self.character)
+
+    @property
+    def in_encounter(self) -> bool:
+        return self.fighting_in_id is not None and self.fighting_in_id == self.character.campaign_id
 
 
 class Use(models.Model):
@@ -55,6 +65,8 @@ class Cooldown(models.Model):
     state = models.ForeignKey(PlayState, models.CASCADE, related_name="cooldowns")
     talent = reference()
     rounds_left = number(0, 1000)
+    # The encounter's round in which it last counted down, so that no round counts twice.
+    counted = number(-1, MOST_ROUNDS, -1)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["state", "talent"], name="one_cooldown")]
@@ -73,6 +85,11 @@ class ActiveEffect(models.Model):
     type = text(20, choices=labelled(BONUS_TYPES))
     lasts = text(10, "held", choices=DURATIONS)
     rounds_left = optional_number(0, 1000)
+    # Whose turns count `rounds_left` down, if not the bearer's own: as they start or, with `at_end`, end.
+    clock = models.ForeignKey(PlayState, models.SET_NULL, null=True, blank=True, related_name="timed")
+    at_end = flag()
+    # It began too late for the clock's coming tick to count.
+    fresh = flag()
 
     def __str__(self) -> str:
         return self.label or self.entry
