@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from characters.rules.entries import Effect, Entry, Feature, FormulaTalent
 from characters.rules.numbers import Number, Part, tally
+from characters.rules.tables import MOST_SCORE_TESTED
 from characters.rules.vocabulary import TARGETS
 
 NO_FACTS: frozenset[str] = frozenset()
@@ -21,7 +22,7 @@ def about(subject: str) -> frozenset[str]:
 
 @lru_cache(maxsize=512)
 def score_facts(ability: str, score: int) -> frozenset[str]:
-    return frozenset(f"score:{ability}:{least}" for least in range(1, score + 1))
+    return frozenset(f"score:{ability}:{least}" for least in range(1, min(score, MOST_SCORE_TESTED) + 1))
 
 
 class Source(NamedTuple):

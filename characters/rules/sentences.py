@@ -2,14 +2,22 @@
 
 from collections.abc import Iterable
 
-from characters.rules.entries import Effect, Prerequisite
+from characters.rules.entries import KINDS, Effect, Entry, Feature, Prerequisite
 from characters.rules.library import Library
 from characters.rules.vocabulary import FACT_PREFIXES, FACTS, SCALES, TARGETS
+
+_NOUNS = {"tree": "talent tree", "power": "Force power", "build": "suggested build"}
+KIND_NOUNS = {kind: _NOUNS.get(name, name.replace("_", " ")) for name, kind in KINDS.items()}
 
 
 def listed(words: Iterable[str], last: str = "and") -> str:
     *others, final = list(words) or [""]
     return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def kind_name(entry: Entry) -> str:
+    """What a player calls its kind: "feat", "talent tree", "formula talent"."""
+    return entry.kind if type(entry) is Feature else KIND_NOUNS[type(entry)]
 
 
 def fact_phrase(fact: str, library: Library) -> str:

@@ -10,6 +10,8 @@ ABILITIES = {
     "wis": "Wisdom",
     "cha": "Charisma",
 }
+# No effect can test for a higher score, however high a score gets.
+MOST_SCORE_TESTED = 100
 DEFENSES = {"reflex": "Reflex", "fortitude": "Fortitude", "will": "Will"}
 
 

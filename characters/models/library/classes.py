@@ -7,8 +7,7 @@ from characters.models.library.entry import Entry, entry_link
 from characters.models.library.pack import PackRow
 from characters.rules.formula import MAX_LENGTH
 from characters.rules.tables import ABILITIES, SIZES
-
-MOST_LEVELS = 60
+from characters.rules.validation import MOST_LEVELS
 
 
 def all_abilities() -> list[str]:
