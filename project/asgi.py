@@ -12,4 +12,6 @@ from project.bodies import WholeBodies
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "project.settings")
 pages: Any = get_wsgi_application()
 
-application = ProtocolTypeRouter({"http": WholeBodies(WSGIMiddleware(pages))})
+from characters.live.socket import sockets  # noqa: E402 (it needs the models, which load just above)
+
+application = ProtocolTypeRouter({"http": WholeBodies(WSGIMiddleware(pages)), "websocket": sockets})

@@ -111,6 +111,9 @@
     }
   }
 
+  on("live:beforePatch", () => rememberPlace());
+  on("live:afterPatch", restorePlace);
+
   on("htmx:beforeSwap", ({ detail }) => {
     const problem = failure(detail);
     if (problem) {

@@ -1,3 +1,4 @@
+import characters.models.invitation
 import characters.models.library.classes
 import characters.models.library.features
 import characters.models.library.pack
@@ -83,6 +84,7 @@ class Migration(migrations.Migration):
                 ('attacker_wins_ties', models.BooleanField(default=True)),
                 ('hit_scale', models.CharField(blank=True, default='', max_length=100)),
                 ('damage_scale', models.CharField(blank=True, default='', max_length=100)),
+                ('credits', models.IntegerField(default=0, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(2000000000)])),
                 ('table_changes', models.BigIntegerField(default=0, editable=False)),
                 ('gm_changes', models.BigIntegerField(default=0, editable=False)),
                 ('deleted_at', models.DateTimeField(editable=False, null=True)),
@@ -224,6 +226,18 @@ class Migration(migrations.Migration):
             ],
             options={
                 'ordering': ['pk'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Invitation',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('key', models.CharField(default=characters.models.invitation.new_key, editable=False, max_length=12, unique=True)),
+                ('expires_at', models.DateTimeField()),
+                ('uses_left', models.IntegerField(default=20, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(20)])),
+            ],
+            options={
+                'ordering': ['-pk'],
             },
         ),
         migrations.CreateModel(

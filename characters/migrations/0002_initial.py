@@ -64,6 +64,11 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='fixed_attacks', to='characters.character'),
         ),
         migrations.AddField(
+            model_name='invitation',
+            name='campaign',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='invitations', to='characters.campaign'),
+        ),
+        migrations.AddField(
             model_name='level',
             name='character',
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='levels', to='characters.character'),

@@ -10,6 +10,7 @@ from characters.models.character import (
     Waiver,
 )
 from characters.models.event import Event
+from characters.models.invitation import Invitation
 from characters.models.library import classes, entry, features, items
 from characters.models.library.pack import Pack
 from characters.models.play import ActiveEffect, Cooldown, PlayState, Use
@@ -22,6 +23,7 @@ __all__ = [
     "Cooldown",
     "Event",
     "FixedAttack",
+    "Invitation",
     "Level",
     "Member",
     "Pack",

@@ -3,7 +3,7 @@
 from django.conf import settings
 from django.db import models
 
-from characters.models.fields import NAME_LENGTH, flag, list_of, number, reference, text
+from characters.models.fields import MOST_CREDITS, NAME_LENGTH, flag, list_of, number, reference, text
 from characters.rules.choices import HouseRules
 
 DEFAULT_RULESET = "saga-d6"
@@ -31,6 +31,9 @@ class Campaign(models.Model):
     attacker_wins_ties = flag(True)
     hit_scale = reference()
     damage_scale = reference()
+
+    # The party's shared purse.
+    credits = number(0, MOST_CREDITS)
 
     # Every write raises the GMs' counter; a secret one leaves the table's alone.
     table_changes = models.BigIntegerField(default=0, editable=False)

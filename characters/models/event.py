@@ -4,8 +4,10 @@ import uuid
 
 from django.conf import settings
 from django.db import models
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from characters.models.access import Access
 from characters.models.campaign import Campaign
 from characters.models.character import Character
 
@@ -20,7 +22,7 @@ class Event(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="events")
     at = models.DateTimeField(default=timezone.now)
     kind = models.CharField(max_length=30)
-    # The public part, and the part for GMs. Players get nothing at all of a secret event.
+    # The public part, and what GMs see in its place. Players get nothing at all of a secret event.
     text = models.TextField(blank=True)
     data = models.JSONField(default=dict)
     gm_text = models.TextField(blank=True)
@@ -38,3 +40,16 @@ class Event(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+
+def campaign_events(campaign: Campaign, is_gm: bool) -> QuerySet[Event]:
+    events = Event.objects.filter(campaign=campaign)
+    return events if is_gm else events.filter(secret=False)
+
+
+def character_events(access: Access) -> QuerySet[Event]:
+    """Its history. What happened at an earlier table is for the owner alone, less that table's secrets."""
+    character = access.character
+    here = Q(campaign=character.campaign_id) & (Q() if access.is_gm else Q(secret=False))
+    elsewhere = Q(secret=False) if access.is_owner else Q(secret=False, campaign=None)
+    return Event.objects.filter(here | elsewhere, character=character)

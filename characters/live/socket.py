@@ -1,0 +1,85 @@
+"""The socket of an open page. It says only "changed"; the page then fetches what its user may see."""
+
+import asyncio
+from contextlib import suppress
+from typing import Any
+
+from channels.auth import AuthMiddlewareStack
+from channels.db import database_sync_to_async
+from channels.generic.websocket import AsyncWebsocketConsumer
+from channels.routing import URLRouter
+from django.conf import settings
+from django.http import Http404, QueryDict
+from django.http.request import split_domain_port, validate_host
+from django.urls import path, re_path
+
+from characters.live.watcher import Listener, watcher
+from characters.models.access import campaign_seat
+
+# Scripts cannot see the protocol's pings, so this is how a page tells a quiet table from a dead link.
+HEARTBEAT_SECONDS = 15
+REMOVED = 4403
+
+
+def is_our_page(scope: dict[str, Any]) -> bool:
+    """Browsers send cookies with any site's socket, so only the origin shows whose page is asking."""
+    headers = {name: value.decode("latin-1") for name, value in scope["headers"]}
+    origin, host = headers.get(b"origin", ""), headers.get(b"host", "")
+    if origin in settings.CSRF_TRUSTED_ORIGINS:
+        return True
+    known_host = validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS)
+    return known_host and origin in (f"http://{host}", f"https://{host}")
+
+
+class Refused(AsyncWebsocketConsumer):  # type: ignore[misc]
+    async def connect(self) -> None:
+        await self.close()
+
+
+class Notices(AsyncWebsocketConsumer):  # type: ignore[misc]
+    """`?gm` follows secret changes too, for a GM. `?seen=N` skips the first notice if nothing is newer."""
+
+    listener: Listener | None = None
+
+    async def connect(self) -> None:
+        user, campaign_id = self.scope["user"], self.scope["url_route"]["kwargs"]["pk"]
+        try:
+            if not (is_our_page(self.scope) and user.is_authenticated):
+                raise Http404
+            await database_sync_to_async(campaign_seat)(user.pk, campaign_id)
+        except Http404:
+            await self.close()
+            return
+        await self.accept()
+        query = QueryDict(self.scope["query_string"])
+        seen = query.get("seen", "")[:18]
+        self.listener = Listener(campaign_id, user.pk, "gm" in query, int(seen) if seen.isdecimal() else None)
+        self.relaying = asyncio.create_task(self.relay(self.listener))
+        watcher.add(self.listener)
+
+    async def relay(self, listener: Listener) -> None:
+        # uvicorn raises an OSError for a client that has just gone.
+        with suppress(OSError):
+            while True:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(HEARTBEAT_SECONDS):
+                        await listener.woken.wait()
+                if listener.removed:
+                    await self.close(REMOVED)
+                    return
+                notice = "changed" if listener.woken.is_set() else "beat"
+                listener.woken.clear()
+                await self.send(notice)
+
+    async def __call__(self, *arguments: Any) -> None:
+        try:
+            await super().__call__(*arguments)
+        finally:
+            if self.listener:
+                watcher.discard(self.listener)
+                self.relaying.cancel()
+
+
+sockets = AuthMiddlewareStack(
+    URLRouter([path("campaigns/<int:pk>/live/", Notices.as_asgi()), re_path("", Refused.as_asgi())])
+)
