@@ -1,0 +1,1 @@
+"""Files in and out: Datapad JSON, stat blocks and other tools' exports."""

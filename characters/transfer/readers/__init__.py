@@ -1,0 +1,91 @@
+"""Work out a file's format and read it into drafts. Nothing here needs a database."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import from_json
+
+from characters.rules.refusal import Refusal
+from characters.transfer.draft import Draft, complaint
+from characters.transfer.readers.foundry import is_foundry, read_foundry
+from characters.transfer.readers.outline import is_outline, read_outline
+from characters.transfer.readers.swse import is_swse, read_swse
+from characters.transfer.readers.text.stat_block import read_stat_blocks
+from characters.transfer.spelling import Known
+
+MAX_FILE_BYTES = 10_000_000
+MAX_TEXT_LENGTH = 4_000_000
+JSON_FORMATS = [(is_swse, read_swse), (is_foundry, read_foundry), (is_outline, read_outline)]
+
+
+def decode(content: bytes) -> str:
+    if len(content) > MAX_FILE_BYTES:
+        raise Refusal(f"A file can have at most {MAX_FILE_BYTES // 1_000_000} MB.")
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise Refusal(
+            "This file is not UTF-8 text. Save it as UTF-8, or copy its text and paste that."
+        ) from None
+
+
+def read(text: str, known: Known) -> list[Draft]:
+    """Every character in `text`, or a Refusal that says why it holds none."""
+    text = text.lstrip("\ufeff").strip()
+    if not text:
+        raise Refusal("There is nothing to import: the text is empty.")
+    if re.match(r'(?:\[\s*)?\{\s*["}]|\[\s*[\]\d"]', text):
+        drafts = [draft for place, data in _json_documents(text) for draft in _read_json(place, data)]
+        if not drafts:
+            raise Refusal("This file holds no characters.")
+        return drafts
+    if len(text) > MAX_TEXT_LENGTH:
+        raise Refusal(
+            f"Stat blocks can have at most {MAX_TEXT_LENGTH:,} characters in all. Import fewer at once."
+        )
+    with _refusing(""):
+        return read_stat_blocks(text, known)
+
+
+@contextmanager
+def _refusing(place: str) -> Iterator[None]:
+    try:
+        yield
+    except ValidationError as error:
+        raise Refusal(place + complaint(error)) from None
+    except Refusal as refusal:
+        raise Refusal(place + str(refusal)) from None
+
+
+def _json_documents(text: str) -> list[tuple[str, Any]]:
+    """One JSON value, a list of them, or one a line; each with the place to name in a refusal."""
+    try:
+        whole = from_json(text)
+    except ValueError as error:
+        lines = text.split("\n")
+        if not lines[0].rstrip().endswith("}") or len(lines) == 1:
+            raise Refusal(f"This is not valid JSON: {error}.") from None
+        return [(f"Line {n}: ", _json_line(n, line)) for n, line in enumerate(lines, 1) if line.strip()]
+    if isinstance(whole, list):
+        return [(f"Entry {number}: ", data) for number, data in enumerate(whole, 1)]
+    return [("", whole)]
+
+
+def _json_line(number: int, line: str) -> Any:
+    try:
+        return from_json(line.strip().lstrip("\ufeff"))
+    except ValueError as error:
+        raise Refusal(f"Line {number} is not valid JSON: {str(error).replace('line 1 ', '')}.") from None
+
+
+def _read_json(place: str, data: Any) -> list[Draft]:
+    with _refusing(place):
+        for recognises, reader in JSON_FORMATS:
+            if isinstance(data, dict) and recognises(data):
+                return reader(data)
+        raise Refusal(
+            "This JSON is not a character from Datapad, Foundry VTT, a .swse.json builder or an outline."
+        )

@@ -1,0 +1,161 @@
+"""The parts of a Foundry VTT actor that an import reads, across the versions of the `swse` system.
+
+Foundry stores what was typed, so a number may be a string, a dash or null, and a list may be an object keyed
+"0", "1" and so on.
+"""
+
+import re
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic.alias_generators import to_camel
+
+T = TypeVar("T")
+
+
+def number(value: object) -> int | None:
+    match = re.match(r"\s*([+-]?\d{1,9})(?![\dd])", str(value))
+    return int(match[1]) if match else None
+
+
+def _listed(value: object) -> object:
+    values = list(value.values()) if isinstance(value, dict) else value
+    return [each for each in values if each is not None] if isinstance(values, list) else values
+
+
+Number = Annotated[int | None, BeforeValidator(number)]
+Listed = Annotated[list[T], BeforeValidator(_listed)]
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(alias_generator=to_camel, coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_absent(cls, data: object) -> object:
+        return (
+            {key: value for key, value in data.items() if value is not None}
+            if isinstance(data, dict)
+            else data
+        )
+
+
+class Change(Part):
+    key: str = ""
+    value: Any = None
+
+
+class Prerequisite(Part):
+    type: str = ""
+    requirement: str = ""
+    low: Number = None
+    high: Number = None
+    children: Listed["Prerequisite"] = []
+
+
+class Provided(Part):
+    """An entry of a compendium unit, which names an item instead of holding it."""
+
+    name: str = ""
+    type: str = ""
+    quantity: Number = None
+    first_level: bool = False
+    equip: str | bool = ""
+    payload: str = ""
+    payloads: Listed[str] = []
+    answers: Listed[str] = []
+
+
+class ItemSystem(Part):
+    changes: Listed[Change] = []
+    attributes: Listed[Change] = []
+    levels_taken: Listed[Number] = []
+    selected_choices: Listed[str] = []
+    payload: str = ""
+    prerequisite: Prerequisite = Prerequisite()
+    quantity: Number = None
+    subtype: str = ""
+    equipped: str | bool = ""
+
+
+class Effect(Part):
+    name: str = Field("", validation_alias=AliasChoices("name", "label"))
+    changes: Listed[Change] = []
+
+
+class ActorItem(Part):
+    id: str = Field("", alias="_id")
+    name: str
+    type: str
+    system: ItemSystem = Field(ItemSystem(), validation_alias=AliasChoices("system", "data"))
+    effects: Listed[Effect] = []
+
+    def values(self, key: str) -> list[Any]:
+        return [change.value for change in self.system.changes + self.system.attributes if change.key == key]
+
+    def figure(self, key: str) -> int | None:
+        return next(map(number, self.values(key)), None)
+
+
+class Ability(Part):
+    base: Number = None
+    manual: Number = None
+    custom_bonus: Number = None
+
+
+class Training(Part):
+    trained: bool = False
+
+
+class Health(Part):
+    override: Number = None
+
+
+class Defense(Part):
+    expected: Number = None
+
+
+class Defenses(Part):
+    reflex: Defense = Field(Defense(), validation_alias=AliasChoices("reflex", "ref"))
+    fortitude: Defense = Field(Defense(), validation_alias=AliasChoices("fortitude", "fort"))
+    will: Defense = Defense()
+
+
+class Equipped(Part):
+    id: str = ""
+
+
+def _quantity(value: object) -> int | None:
+    return number(value.get("quantity", value.get("value")) if isinstance(value, dict) else value)
+
+
+Tally = Annotated[int | None, BeforeValidator(_quantity)]
+
+
+class ActorSystem(Part):
+    attributes: dict[str, Any] = Field({}, validation_alias=AliasChoices("abilities", "attributes"))
+    attribute_generation_type: str = ""
+    level_attribute_bonus: dict[str, dict[str, Number] | None] = {}
+    skills: dict[str, Training | None] = {}
+    provided_items: Listed[Provided] = []
+    equipped_ids: Listed[Equipped | str] = []
+    health: Health = Health()
+    defense: Defenses = Defenses()
+    size_override: str = ""
+    size: Any = ""
+    age: Number = None
+    cl: Tally = None
+    credits: Number = None
+    xp: Tally = Field(None, validation_alias=AliasChoices("xp", "experience"))
+    dark_side_score: Tally = None
+    force_points: Tally = None
+    destiny_points: Tally = None
+    description: str = ""
+    biography: str = ""
+
+
+class Actor(Part):
+    name: str = ""
+    type: str
+    system: ActorSystem = Field(validation_alias=AliasChoices("system", "data"))
+    items: Listed[ActorItem] = []
