@@ -4,16 +4,8 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
-ABILITIES = {
-    "str": "Strength",
-    "dex": "Dexterity",
-    "con": "Constitution",
-    "int": "Intelligence",
-    "wis": "Wisdom",
-    "cha": "Charisma",
-}
-SIZES = ("Fine", "Diminutive", "Tiny", "Small", "Medium", "Large", "Huge", "Gargantuan", "Colossal")
-AGES = ("Child", "Young adult", "Adult", "Middle age", "Old", "Venerable")
+from characters.rules.tables import SIZES
+
 MAX_LEVELS = 40
 MAX_ENTRIES = 300
 MAX_ENTRY_LENGTH = 500
@@ -79,6 +71,8 @@ class Draft(Frozen):
     scores: dict[str, Score | None] = {}
     # False when species, age and level increases are still to be added.
     scores_final: bool = True
+    # A published block's scores count worn gear, and its possessions are all it owns rather than a load.
+    published: bool = False
     # True for a format that leaves out the feats that a first class gives.
     starting_feats_implied: bool = False
     feats: Entries = ()
@@ -86,6 +80,7 @@ class Draft(Frozen):
     powers: Entries = ()
     techniques: Entries = ()
     secrets: Entries = ()
+    traits: Entries = ()
     languages: Entries = ()
     skills: Annotated[tuple[Skill, ...], Field(max_length=MAX_ENTRIES)] = ()
     items: Annotated[tuple[Item, ...], Field(max_length=MAX_ENTRIES)] = ()
@@ -107,7 +102,7 @@ class Draft(Frozen):
 
 def size_named(text: str) -> str:
     """The size that `text` begins with ("Colossal (Frigate)", "small"), or nothing."""
-    return next((size for size in SIZES if text.strip().lower().startswith(size.lower())), "")
+    return next((size for size in SIZES if text.strip().lower().startswith(size)), "")
 
 
 def complaint(error: ValidationError) -> str:

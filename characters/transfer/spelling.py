@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-T = TypeVar("T")
+T = TypeVar("T", covariant=True)
 
 # Shorthand and other spellings, word by word.
 WORDS = {
@@ -112,6 +112,10 @@ class Names(Generic[T]):
         ]
         return self._by_key[near[0]] if len(near) == 1 else None
 
+    def sharing_last_word(self, text: str) -> list[T]:
+        ending = "".join(words(text)[-1:])
+        return [thing for name, thing in self._by_key.items() if name.endswith(ending)]
+
     def nearest(self, text: str) -> T | None:
         """What a misspelt name probably means: worth offering, not worth assuming."""
         best = process.extractOne(key(text), self._keys, scorer=OSA.normalized_similarity, score_cutoff=0.75)
@@ -133,7 +137,7 @@ class Known:
 
 
 def droid_species(text: str) -> str:
-    """The species for any way of writing a droid's degree: "droid (4th-degree)", "Fourth Degree Droid Model"."""
+    """The species for any way of writing a degree: "droid (4th-degree)", "Fourth Degree Droid Model"."""
     match = DEGREE.search(text)
     if not match:
         return ""

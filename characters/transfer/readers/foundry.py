@@ -5,17 +5,8 @@ from collections import defaultdict
 from typing import Any
 
 from characters.rules.refusal import Refusal
-from characters.transfer.draft import (
-    ABILITIES,
-    AGES,
-    MAX_LEVELS,
-    ArmorFigures,
-    Draft,
-    Item,
-    Level,
-    Skill,
-    size_named,
-)
+from characters.rules.tables import ABILITIES, AGES
+from characters.transfer.draft import MAX_LEVELS, ArmorFigures, Draft, Item, Level, Skill, size_named
 from characters.transfer.readers.foundry_schema import (
     Ability,
     Actor,
@@ -154,7 +145,7 @@ def _holds(prerequisite: Prerequisite, age: int | None, facts: set[str]) -> bool
 
 
 def _levels(items: list[ActorItem], increases: dict[str, dict[str, int | None] | None]) -> tuple[Level, ...]:
-    """Newer actors have one item a class, which lists the levels it was taken at; older ones have one a level."""
+    """Newer actors have an item a class, listing the levels it was taken at; older ones have one a level."""
     taken: list[tuple[int, str, int | None]] = []
     for item in (item for item in items if item.type == "class"):
         first = any(str(value).lower() == "true" for value in item.values("isFirstLevel"))
@@ -183,7 +174,7 @@ def _levels(items: list[ActorItem], increases: dict[str, dict[str, int | None] |
 def _scores(
     actor: Actor, sources: list[ActorItem], levels: tuple[Level, ...], *, droid: bool
 ) -> dict[str, int | None]:
-    """Final scores by the file's own traits, so that a species we lack still counts. Stored totals are stale."""
+    """Final scores by the file's own traits, so that a species we lack counts. Stored totals are stale."""
     scores: dict[str, int | None] = {}
     for ability, name in ABILITIES.items():
         stored = Ability.model_validate(actor.system.attributes.get(ability) or {})

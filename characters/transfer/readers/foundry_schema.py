@@ -79,15 +79,15 @@ class ItemSystem(Part):
 
 
 class Effect(Part):
-    name: str = Field("", validation_alias=AliasChoices("name", "label"))
+    name: str = Field(default="", validation_alias=AliasChoices("name", "label"))
     changes: Listed[Change] = []
 
 
 class ActorItem(Part):
-    id: str = Field("", alias="_id")
+    id: str = Field(default="", alias="_id")
     name: str
     type: str
-    system: ItemSystem = Field(ItemSystem(), validation_alias=AliasChoices("system", "data"))
+    system: ItemSystem = Field(default=ItemSystem(), validation_alias=AliasChoices("system", "data"))
     effects: Listed[Effect] = []
 
     def values(self, key: str) -> list[Any]:
@@ -116,8 +116,8 @@ class Defense(Part):
 
 
 class Defenses(Part):
-    reflex: Defense = Field(Defense(), validation_alias=AliasChoices("reflex", "ref"))
-    fortitude: Defense = Field(Defense(), validation_alias=AliasChoices("fortitude", "fort"))
+    reflex: Defense = Field(default=Defense(), validation_alias=AliasChoices("reflex", "ref"))
+    fortitude: Defense = Field(default=Defense(), validation_alias=AliasChoices("fortitude", "fort"))
     will: Defense = Defense()
 
 
@@ -133,7 +133,7 @@ Tally = Annotated[int | None, BeforeValidator(_quantity)]
 
 
 class ActorSystem(Part):
-    attributes: dict[str, Any] = Field({}, validation_alias=AliasChoices("abilities", "attributes"))
+    attributes: dict[str, Any] = Field(default={}, validation_alias=AliasChoices("abilities", "attributes"))
     attribute_generation_type: str = ""
     level_attribute_bonus: dict[str, dict[str, Number] | None] = {}
     skills: dict[str, Training | None] = {}
@@ -146,7 +146,7 @@ class ActorSystem(Part):
     age: Number = None
     cl: Tally = None
     credits: Number = None
-    xp: Tally = Field(None, validation_alias=AliasChoices("xp", "experience"))
+    xp: Tally = Field(default=None, validation_alias=AliasChoices("xp", "experience"))
     dark_side_score: Tally = None
     force_points: Tally = None
     destiny_points: Tally = None

@@ -58,6 +58,7 @@ def read_outline(data: dict[str, Any]) -> list[Draft]:
     draft = Draft(
         name=outline.name or "",
         format="Outline",
+        published=True,
         species=outline.species or "",
         size=outline.size or "",
         droid=bool(outline.droid) or outline.abilities.con is None,

@@ -6,7 +6,8 @@ from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 
 from characters.rules.refusal import Refusal
-from characters.transfer.draft import ABILITIES, ArmorFigures, Draft, Item, Level, Skill
+from characters.rules.tables import ABILITIES
+from characters.transfer.draft import ArmorFigures, Draft, Item, Level, Skill
 from characters.transfer.spelling import droid_species
 
 

@@ -1,6 +1,7 @@
 """Printed attack lines: "Lightsaber +18 (2d8+17) and Lightsaber +18 (2d8+17) with Double Attack"."""
 
 import re
+from itertools import pairwise
 
 from characters.transfer.brackets import hide_brackets, one_line
 from characters.transfer.draft import MAX_NAME_LENGTH, Attack
@@ -23,7 +24,7 @@ def attacks(text: str, *, ranged: bool) -> list[Attack]:
     text = text.strip(" \n:")
     matches = list(BONUS.finditer(hide_brackets(text)))
     # The text between two attacks ends the first ("with Rapid Shot or") and names the second.
-    gaps = [text[a.end() : b.start()] for a, b in zip(matches, matches[1:], strict=False)]
+    gaps = [text[a.end() : b.start()] for a, b in pairwise(matches)]
     cuts = [_cut(gap) for gap in gaps]
     names = [text[: matches[0].start()], *(name for _, name, _ in cuts)] if matches else []
     tails = [*(tail for tail, _, _ in cuts), text[matches[-1].end() :] if matches else ""]

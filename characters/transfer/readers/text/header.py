@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
+from characters.rules.tables import AGES, SIZES
 from characters.transfer.brackets import HIDDEN, bracket_spans, one_line, take_brackets
-from characters.transfer.draft import AGES, MAX_LEVELS, SIZES
+from characters.transfer.draft import MAX_LEVELS
 from characters.transfer.spelling import DEGREE, Known, droid_species, key
 
 CHALLENGE = re.compile(
@@ -18,7 +19,8 @@ AGE = re.compile(r"\b(?:young[\s-]adult|middle[\s-]aged?|child|adult|old|venerab
 FILLER = {"male", "female", "m", "f", "size", "sized", "sex", "gender", "race", "species", "variations"}
 FILLER |= {"class", "classes", "level", "levels", "lvl", "lv", "and"}
 TOKEN = re.compile(
-    r"(?P<number>\d{1,3})(?:st|nd|rd|th)?(?!\w|-\w)|(?P<word>[^\W\d_][^\W\d]*(?:['-][^\W\d]+)*)|[/\\¶]|\d+",
+    r"(?P<number>\d{1,3})(?:st|nd|rd|th)?(?!\w|-\w)"
+    r"|(?P<word>[^\W\d_][^\W\d]*(?:['-][^\W\d]+)*)|[/\\¶]|\d+",
     re.I,
 )
 FIELD = re.compile(
@@ -161,7 +163,7 @@ def _visible(text: str, known: Known) -> str:
 
 
 def _mark_level_first(match: re.Match[str], known: Known) -> str:
-    """ "3rd-level Scout" and "3 Scout" give the level first, and "Scout level 3" does not. "§" marks the former."""
+    """Put "§" after a level that comes before its class, as in "3rd-level Scout" and "3 Scout"."""
     text = match.string
     before = text[max(0, match.start() - 40) : match.start()].rsplit("\n", 1)[-1]
     after = re.split(r"[\n/,¶]", text[match.end() : match.end() + 60])[0]

@@ -52,8 +52,13 @@ def without_prose(text: str) -> tuple[str, list[str]]:
     return text, []
 
 
+def without_aside(text: str) -> str:
+    """A list without the bracket that belongs to its label: "Force Powers (Use the Force +12)"."""
+    return re.sub(r"^[\s:]{0,3}\([^()]{0,40}\)", "", text)
+
+
 def entries(text: str) -> list[str]:
-    """A list's entries. A line break inside one is kept: only the library can tell a wrap from a lost comma."""
+    """A line break inside an entry is kept: only the library can tell a wrap from a lost comma."""
     text = text.strip(" \n:")
     lines = [line for line in hide_brackets(text).split("\n") if line]
     wrapped = 2 * sum("," in line or ";" in line for line in lines) >= len(lines)
@@ -82,7 +87,8 @@ def skills(text: str) -> tuple[list[Skill], list[str]]:
 
 def possessions(text: str) -> tuple[list[Item], int]:
     """The items in a list of possessions, and the credits among them."""
-    items, credits = [], 0
+    items: list[Item] = []
+    credits = 0
     for entry in entries(text):
         if money := CREDITS.fullmatch(one_line(entry)):
             credits += int((money["before"] or money["after"]).replace(",", ""))

@@ -48,7 +48,8 @@ TIDYING = [
         (r" (?=[,;:)\]])|(?<=[(\[]) ", ""),
         # Two lines run together with no space between them.
         (
-            r"(?<=\d)(?=[A-Z][a-z]{2})|(?<=[a-z]{3})(?=hp \d|(?:Small|Medium|Large|Huge) )|(?<=[a-z\d])(?=CL \d)",
+            r"(?<=\d)(?=[A-Z][a-z]{2})"
+            r"|(?<=[a-z]{3})(?=hp \d|(?:Small|Medium|Large|Huge) )|(?<=[a-z\d])(?=CL \d)",
             " ",
         ),
         # A word that a PDF broke across two lines.

@@ -7,9 +7,10 @@ follows it and which section it stands in: "Initiative +8" is a skill inside the
 import re
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import pairwise
 
+from characters.rules.tables import ABILITIES
 from characters.transfer.brackets import bracket_spans, hide_brackets
-from characters.transfer.draft import ABILITIES
 
 
 class Needs(Enum):
@@ -28,9 +29,19 @@ LABELS = [
     ("heading", Needs.NOTHING, r"(?:abilities|ability scores|attributes|stats)(?=:?\s{0,2}str)"),
     ("heading", Needs.COLON, r"defen[sc]es?|offense|abilities|ability scores|attributes|attacks|combat"),
     ("kept", Needs.NOTHING, r"(?:untrained|secondary|other) skills"),
-    ("kept", Needs.NOTHING, r"(?:atk|attack|special) (?:options?|actions?|qualities|quality|abilities)"),
-    ("kept", Needs.NOTHING, r"(?:species|racial) (?:traits|abilities)|class (?:features|abilities)|immune"),
-    ("kept", Needs.NOTHING, r"fighting space|starship man[eo]{1,2}uv[er]{2}s|force regimens|weaknesses"),
+    (
+        "traits",
+        Needs.NOTHING,
+        r"special (?:qualities|quality|abilities)|(?:species|racial) (?:traits|abilities)",
+    ),
+    ("kept", Needs.NOTHING, r"(?:atk|attack|special) (?:options?|actions?)"),
+    ("kept", Needs.NOTHING, r"class (?:features|abilities)|immune"),
+    ("kept", Needs.NOTHING, r"fighting space|weaknesses"),
+    (
+        "kept",
+        Needs.NOTHING,
+        r"starship man[eo]{1,2}uv[er]{2}s(?: known)?|formula talents|force regimens",
+    ),
     ("senses", Needs.NOTHING, r"senses"),
     ("languages", Needs.NOTHING, r"languages(?: known| spoken)?"),
     ("talents", Needs.NOTHING, r"(?:class |force )?talents"),
@@ -134,7 +145,7 @@ def _scores_in_a_row(table: re.Match[str]) -> str:
 
 def _visible(block: str) -> str:
     cuts = [0, *(match.start() for match in FRESH_START.finditer(block)), len(block)]
-    return "".join(hide_brackets(block[start:end]) for start, end in zip(cuts, cuts[1:], strict=False))
+    return "".join(hide_brackets(block[start:end]) for start, end in pairwise(cuts))
 
 
 def _is_label(
@@ -151,7 +162,7 @@ def _is_label(
         case Needs.NOTHING if kind == "senses":
             return colon or (kind not in seen and current not in INVENTORIES and "reflex" not in seen)
         case Needs.NOTHING:
-            return colon or starts_line or kind not in seen or kind in {"kept", "heading"}
+            return colon or starts_line or kind not in seen or kind in {"kept", "traits", "heading"}
         case Needs.LINE:
             after_total = current == "skills" and bool(re.search(r"[\d)][\s.]*$", before))
             return colon or after_total or (starts_line and not before.rstrip().endswith(","))

@@ -5,8 +5,9 @@ from collections import defaultdict
 from typing import Any
 
 from characters.rules.refusal import Refusal
+from characters.rules.tables import ABILITIES
 from characters.transfer.brackets import one_line
-from characters.transfer.draft import ABILITIES, MAX_ENTRY_LENGTH, MAX_NAME_LENGTH, Draft, Level
+from characters.transfer.draft import MAX_ENTRY_LENGTH, MAX_NAME_LENGTH, Draft, Level
 from characters.transfer.readers.text import lists
 from characters.transfer.readers.text.attacks import attacks, says_more
 from characters.transfer.readers.text.blocks import blocks
@@ -48,6 +49,7 @@ def _read_block(block: str, known: Known) -> Draft:
     return Draft(
         name=header.name[:MAX_NAME_LENGTH],
         format="Stat block",
+        published=True,
         species=header.species,
         droid=header.droid or reading.scores.get("con", 0) is None,
         size=header.size,
@@ -114,7 +116,10 @@ class _Reading:
             self.lists["attacks"] += found
             if not found or says_more(section.text):
                 self._note(section)
-        elif section.kind in {"kept", "senses"}:
+        elif section.kind in {"kept", "senses", "traits"}:
+            if section.kind == "traits":
+                listed = lists.entries(lists.without_aside(section.text))
+                self.lists["traits"] += [entry for entry in listed if len(entry) <= MAX_NAME_LENGTH][:50]
             self._note(section)
         elif section.kind == "heading":
             self._not_understood(section.text)
@@ -131,8 +136,7 @@ class _Reading:
             self.lists["items"] += items
             self.tallies["credits"] = self.tallies.get("credits", 0) + credits
         else:
-            # The Use the Force modifier ahead of the powers is repeated in the Skills line.
-            for entry in lists.entries(re.sub(r"^[\s:]{0,3}\([^()]{0,40}\)", "", text)):
+            for entry in lists.entries(lists.without_aside(text)):
                 (self.lists[kind] if len(entry) <= MAX_ENTRY_LENGTH else self.unread).append(entry)
 
     def _number(self, section: Section) -> None:

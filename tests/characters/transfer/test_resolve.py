@@ -1,0 +1,133 @@
+"""Names as written, against the library."""
+
+import pytest
+
+from characters.rules.sheet import sheet
+from characters.transfer.printed import compare, keeping
+from characters.transfer.resolve import Unknown
+from tests.building import shipped_library
+from tests.characters.transfer.samples import BOOK, OUTLINE, held, resolved, sheet_from
+
+PLAIN = "Bo\nMedium Soldier 4\nStr 10, Dex 14, Con 12, Int 10, Wis 10, Cha 10\n"
+PISTOLS, RIFLES = "Weapon Proficiency (Pistols)", "Weapon Proficiency (Rifles)"
+
+
+@pytest.mark.parametrize(
+    ("line", "names"),
+    [
+        ("Feats WP (pistol, Rifles)", [PISTOLS, RIFLES]),
+        ("Feats Weapon Proficiencies [pistols and rifles]", [PISTOLS, RIFLES]),
+        ("Feats Weapon Prof: pistols; rifles", [PISTOLS, RIFLES]),
+        ("Feats Weapon Proficency (pistols rifles)", [PISTOLS, RIFLES]),
+        ("Feats Armor Proficiency Light, Pistols", ["Armor Proficiency (Light)", PISTOLS]),
+        ("Feats Armour Proficiency (light armor)", ["Armor Proficiency (Light)"]),
+        ("Feats Weapon Focus (blaster pistols)", ["Weapon Focus (Pistols)"]),
+        ("Feats Weapon Focus (advanced melee)", ["Weapon Focus (Advanced Melee Weapons)"]),
+        ("Feats Skill Focus (Knowledge [Tactics])", ["Skill Focus (Knowledge (Tactics))"]),
+        ("Feats Skill Focus: Knowledge (Tactics)", ["Skill Focus (Knowledge (Tactics))"]),
+        ("Feats Skill Focus (UtF) [Core p.88]", ["Skill Focus (Use the Force)"]),
+        ("Feats Force Training x2, Force Training (2)", ["Force Training"] * 4),
+        ("Feats Martial Arts 1, II", ["Martial Arts I", "Martial Arts II"]),
+        ("Feats Martial Arts (I, II)", ["Martial Arts I", "Martial Arts II"]),
+        ("Feats Martial Arts 2 (p. 86)", ["Martial Arts II"]),
+        ("Feats Dodge Point Blank Shot Quickdraw", ["Dodge", "Point-Blank Shot", "Quick Draw"]),
+        ("Feats Dodge (H), Point Blank\nShot", ["Dodge", "Point-Blank Shot"]),
+        ("Feats\n- Dodge\n- Force Sensitive", ["Dodge", "Force Sensitivity"]),
+        ("Feats Evasion", ["Evasion"]),
+        ("Talents Sneak Attack (+2d6)", ["Sneak Attack"] * 2),
+        ("Talents Damage Reduction 10, Melee Smash", ["Damage Reduction 10", "Melee Smash"]),
+        ("Talents Weapon Specialisation (lightsaber)", ["Weapon Specialization (Lightsabers)"]),
+        ("Force Powers (Use the Force +5): surge (2)", ["Surge"] * 2),
+    ],
+)
+def test_ways_to_write_a_pick(line, names):
+    assert held(PLAIN + line) == names
+    assert resolved(PLAIN + line).unknown == []
+
+
+@pytest.mark.parametrize(
+    "name", ["Sniper Shot", "Inspire Fear IV", "Silver Tongue", "Skill Focus (Juggling)"]
+)
+def test_a_name_that_only_resembles_a_known_one_is_kept_as_written(name):
+    result = resolved(f"{PLAIN}Feats {name}, Dodge")
+    assert [unknown.name for unknown in result.unknown] == [name]
+    assert [pick.label or pick.entry for pick in result.choices.build.picks] == [name, "dodge"]
+
+
+def test_a_near_miss_gets_a_suggestion_that_can_be_taken():
+    text = PLAIN + "Feats Tuffness, Skil Fokus (Pilott)"
+    assert resolved(text).unknown == [
+        Unknown("feat", "Tuffness", ""),
+        Unknown("feat", "Skil Fokus (Pilott)", "Skill Focus (Pilot)"),
+    ]
+    taken = resolved(text, meanings={("feat", "Skil Fokus (Pilott)"): "Skill Focus (Pilot)"})
+    assert [(pick.entry, pick.choice) for pick in taken.choices.build.picks][1] == ("skill-focus", "pilot")
+
+
+def test_a_slip_of_the_finger_is_mended_and_reported():
+    assert resolved(PLAIN + "Feats Tougness, Improved Defneses").remarks == [
+        "Read “Tougness” as Toughness.",
+        "Read “Improved Defneses” as Improved Defenses.",
+    ]
+
+
+def test_unknown_species_classes_skills_and_armor_never_stop_the_rest():
+    armor = {"name": "Scale Coat", "reflex": 6, "fortitude": 1, "max_dex": 1}
+    outline = OUTLINE | {
+        "species": "Gand",
+        "size": "Small",
+        "classes": [["Soldier", 4], ["Assassin", 1]],
+        "trained_skills": ["Juggling", "pilot"],
+        "feats": ["Armor Proficiency (Light)"],
+        "armor": armor,
+    }
+    calculated = sheet_from(outline)
+    assert {each.name for each in resolved(outline).unknown} == {"Gand", "Assassin", "Juggling", "Scale Coat"}
+    assert (calculated.reflex.total, calculated.fortitude.total) == (10 + 6 + 1 + 1 + 1, 10 + 5 + 1 + 2 + 1)
+    assert calculated.skill("pilot").modifier.total == 2 + 2 + 5
+
+
+def test_final_scores_stay_final_in_a_powered_suit():
+    outline = OUTLINE | {
+        "species": "Wookiee",
+        "feats": ["Armor Proficiency (Light)", "Armor Proficiency (Medium)"],
+        "armor": {"name": "Corellian Powersuit", "reflex": 7, "fortitude": 0, "max_dex": 3},
+    }
+    assert {name: score.total for name, score in sheet_from(outline).scores.items()} == OUTLINE["abilities"]
+
+
+def test_skill_totals_tell_trained_from_untrained():
+    calculated = sheet_from(PLAIN.replace("Str", "Init +9\nStr") + "Skills Climb +2, Pilot +9")
+    assert {line.skill.slug for line in calculated.skills if line.trained} == {"initiative", "pilot"}
+
+
+def test_a_long_list_of_possessions_is_not_a_load_on_the_back():
+    calculated = sheet_from(PLAIN + "Possessions blaster pistol, bacta tank, power generator")
+    assert (calculated.is_heavy_laden, len(calculated.inventory)) == (False, 3)
+
+
+def test_a_hero_keeps_only_the_printed_attacks_that_no_weapon_gives():
+    result = resolved(BOOK.replace("Melee vibroblade", "Melee big wrench"))
+    assert [attack.name for attack in result.choices.fixed_attacks] == ["Big wrench"]
+    assert "Printed attack: Blaster rifle +7 (3d8+2)" in result.notes
+
+
+def test_a_kept_number_is_an_adjustment_that_conditions_apply_on_top_of():
+    library = shipped_library()
+    result = resolved(BOOK.replace("Fort 20", "Fort 23").replace("Will 16", "Will 19"))
+    kept = keeping(result.printed, set(result.printed) - {"will"}, result.choices, library)
+    assert [each[:3] for each in kept.adjustments] == [
+        ("fortitude", 3, "As printed"),
+        ("threshold", -3, "As printed"),
+    ]
+    assert [each.key for each in compare(result.printed, kept, library) if each.differs] == ["will"]
+    assert sheet(kept._replace(play=kept.play._replace(condition=2)), library).fortitude.total == 21
+
+
+@pytest.mark.parametrize(
+    ("printed", "adjusted"), [(32, True), (33, False), (56, False), (65, False), (66, True)]
+)
+def test_hit_points_that_the_dice_could_give_become_rolls(printed, adjusted):
+    result = resolved(BOOK.replace("hp 56", f"hp {printed}"))
+    kept = keeping(result.printed, {"hp"}, result.choices, shipped_library())
+    assert (sheet(kept, shipped_library()).hit_points.total, bool(kept.adjustments)) == (printed, adjusted)
