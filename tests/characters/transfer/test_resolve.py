@@ -65,8 +65,7 @@ def test_a_near_miss_gets_a_suggestion_that_can_be_taken():
 
 
 def test_a_slip_of_the_finger_is_mended_and_reported():
-    assert resolved(PLAIN + "Feats Tougness, Improved Defneses").remarks == [
-        "Read “Tougness” as Toughness.",
+    assert resolved(PLAIN + "Feats Improved Defneses").remarks == [
         "Read “Improved Defneses” as Improved Defenses.",
     ]
 

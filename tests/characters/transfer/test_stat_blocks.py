@@ -131,7 +131,9 @@ def test_several_blocks_in_one_paste_are_told_apart(joint):
 )
 def test_class_lines(header, species, classes):
     sheet = sheet_from(header + REST)
-    assert (sheet.name, sheet.species_name, sheet.class_line) == ("Bo", species, classes)
+    levels = sheet.standing.class_levels.items()
+    line = "/".join(f"{sheet.library.name(slug)} {count}" for slug, count in levels)
+    assert (sheet.name, sheet.species_name, line) == ("Bo", species, classes)
 
 
 @pytest.mark.parametrize(

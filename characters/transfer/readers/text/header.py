@@ -27,7 +27,8 @@ FIELD = re.compile(
     r"^(?P<label>(?:character )?name|species|race|size|age)\s?:\s?(?P<value>[^\n:]{1,100})$", re.I | re.M
 )
 LEVEL_FIRST = re.compile(
-    r"\b(?:(?:level|lvl|lv)\.?\s?(?P<level>\d\d?)|(?P<ordinal>\d\d?)(?:st|nd|rd|th)?[\s-]level|(?P<bare>\d\d?)) ",
+    r"\b(?:(?:level|lvl|lv)\.?\s?(?P<level>\d\d?)"
+    r"|(?P<ordinal>\d\d?)(?:st|nd|rd|th)?[\s-]level|(?P<bare>\d\d?)) ",
     re.IGNORECASE,
 )
 WORD = re.compile(r"[\w'-]+|/")
