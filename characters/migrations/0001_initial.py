@@ -586,6 +586,8 @@ class Migration(migrations.Migration):
                 ('ability_levels', models.JSONField(blank=True, default=list)),
                 ('initiative_skill', models.CharField(blank=True, default='', max_length=100)),
                 ('perception_skill', models.CharField(blank=True, default='', max_length=100)),
+                ('first_aid_skill', models.CharField(blank=True, default='', help_text='The skill that first aid rolls.', max_length=100)),
+                ('first_aid_item', models.CharField(blank=True, default='', help_text='What first aid uses up, if anything.', max_length=100)),
                 ('hit_scale', models.CharField(blank=True, default='', max_length=100)),
                 ('damage_scale', models.CharField(blank=True, default='', max_length=100)),
                 ('npc_defense_share', models.IntegerField(default=3, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(100)])),

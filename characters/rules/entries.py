@@ -78,6 +78,9 @@ class Ruleset(Entry):
     ability_levels: tuple[int, ...] = ()
     initiative_skill: str = ""
     perception_skill: str = ""
+    # First aid rolls this skill and uses up one of this item, if one is named.
+    first_aid_skill: str = ""
+    first_aid_item: str = ""
     hit_scale: str = ""
     damage_scale: str = ""
     # An NPC whose GM bought nothing puts one point in this many into Defensive dice.

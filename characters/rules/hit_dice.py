@@ -1,6 +1,6 @@
 """What a level rolls for hit points: its class's die or, where the species has them, its hit dice."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from characters.rules.dice import Dice, Kind, Roll, roll_formula
 from characters.rules.entries import CharacterClass
@@ -8,7 +8,8 @@ from characters.rules.formula import DiceTerm, Formula, parse
 from characters.rules.standing import Standing
 
 
-class HitDice(NamedTuple):
+@dataclass(frozen=True)
+class HitDice:
     """The dice alone. Ability modifiers are added on the sheet, so that a later change reaches back."""
 
     count: int

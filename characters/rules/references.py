@@ -77,6 +77,8 @@ _FIELDS: dict[type, dict[str, str]] = {
         "abilities": "ability",
         "initiative_skill": "skill",
         "perception_skill": "skill",
+        "first_aid_skill": "skill",
+        "first_aid_item": "item",
         "hit_scale": "scale",
         "damage_scale": "scale",
         "rank_scale": "scale",

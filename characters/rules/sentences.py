@@ -11,7 +11,7 @@ KIND_NOUNS = {kind: _NOUNS.get(name, name.replace("_", " ")) for name, kind in K
 
 
 def listed(words: Iterable[str], last: str = "and") -> str:
-    *others, final = list(words) or [""]
+    *others, final = list(dict.fromkeys(words)) or [""]
     return f"{', '.join(others)} {last} {final}" if others else final
 
 

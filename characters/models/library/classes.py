@@ -25,6 +25,8 @@ class Ruleset(Entry):
     ability_levels = list_of()
     initiative_skill = reference()
     perception_skill = reference()
+    first_aid_skill = reference(help_text="The skill that first aid rolls.")
+    first_aid_item = reference(help_text="What first aid uses up, if anything.")
     hit_scale = reference()
     damage_scale = reference()
     npc_defense_share = number(1, 100, 3)

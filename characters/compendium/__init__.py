@@ -1,0 +1,1 @@
+"""The library made readable: a search index, and an article for each entry."""
