@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from characters.rules.advancement import LevelLine
 from characters.rules.bearer import Bearer
 from characters.rules.effects import about
 from characters.rules.entries import Feature
@@ -31,6 +32,15 @@ class UseLine(NamedTuple):
         return max(self.most - self.spent, 0)
 
 
+def hit_die(bearer: Bearer, line: LevelLine) -> int | None:
+    """What a level's die counts as. A house rule overrides a player's roll without erasing it."""
+    if bearer.choices.npc or line.number <= bearer.choices.build.listed_levels:
+        return line.level.die
+    return {"average": None, "maximum": line.character_class.hit_die}.get(
+        bearer.house.hit_points, line.level.die
+    )
+
+
 def hit_points(bearer: Bearer) -> Number:
     formula, last = species_formula(bearer.standing), bearer.ruleset.last_hit_dice_level
     if formula:
@@ -44,7 +54,7 @@ def hit_points(bearer: Bearer) -> Number:
     # Counted in halves, because averages are summed before they are rounded down.
     averaged = average_halves = floor_halves = 0
     for line in lines:
-        character_class, die = line.character_class, line.level.die
+        character_class, die = line.character_class, hit_die(bearer, line)
         dice = hit_dice(bearer.standing, character_class, line.number)
         label = f"Level {line.number}, {character_class.name}"
         if not dice.count:
