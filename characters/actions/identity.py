@@ -114,9 +114,9 @@ def set_score(actor: Actor, character_id: int, ability: str, score: int) -> None
 
 def set_score_method(actor: Actor, character_id: int, method: str, dice: Dice) -> None:
     """Each choice of "rolled" is a new roll, and the log shows its dice."""
-    if method not in SCORE_METHODS:
-        raise Refusal("Choose a way of making scores from the list.")
     with character_write(actor, character_id) as write:
+        if method not in SCORE_METHODS:
+            raise Refusal("Choose a way of making scores from the list.")
         sheet, text = write.sheet(), f"{write.character}’s scores: {SCORE_METHODS[method].lower()}"
         old = base_scores(sheet)
         if method == "standard":

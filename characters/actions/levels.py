@@ -6,6 +6,7 @@ from characters.models.library.classes import MOST_LEVELS
 from characters.rules.creation import hit_die_for
 from characters.rules.dice import Dice
 from characters.rules.entries import CharacterClass
+from characters.rules.hit_dice import hit_dice
 from characters.rules.options import class_options
 from characters.rules.refusal import Refusal
 from characters.rules.sheet import Sheet
@@ -50,7 +51,7 @@ def take_level(
         if number > MOST_LEVELS:
             raise Refusal(f"A character can have at most {MOST_LEVELS} levels.")
         character_class = _allowed_class(write, sheet, number, slug, waive)
-        die = None if planned else hit_die_for(character_class, sheet.house, dice)
+        die = None if planned else hit_die_for(sheet.standing, character_class, number, dice)
         if number <= made:
             write.update(level_row(write, number), character_class=slug, die=die, planned=False)
         else:
@@ -73,26 +74,33 @@ def change_class(
             return
         character_class = _allowed_class(write, sheet, number, slug, waive)
         old = sheet.library.find(CharacterClass, level.character_class)
-        same_die = level.planned or (old is not None and old.hit_die == character_class.hit_die)
-        die = level.die if same_die else hit_die_for(character_class, sheet.house, dice)
+        sizes = {hit_dice(sheet.standing, each, number) if each else None for each in (old, character_class)}
+        same_die = level.planned or len(sizes) == 1
+        die = level.die if same_die else hit_die_for(sheet.standing, character_class, number, dice)
         write.update(level, character_class=slug, die=die)
         write.log("level", f"{write.character}’s level {number} becomes {character_class.name}")
 
 
-def set_hit_die(actor: Actor, character_id: int, number: int, dice: Dice | None) -> None:
-    """Roll the level's die, from the system's dice or typed ones. With no dice it counts as its average."""
+def set_hit_die(
+    actor: Actor, character_id: int, number: int, dice: Dice | None, typed: int | None = None
+) -> None:
+    """Roll the level's hit dice, or take the total of real ones. With neither, they count as their average."""
     with character_write(actor, character_id) as write:
         level, sheet = level_row(write, number), write.sheet()
-        if level.planned or not sheet.advancement.levels[number - 1].rolls_hit_die:
+        if level.planned:
+            raise Refusal("Hit points are settled when the level is taken.")
+        rolled = hit_dice(sheet.standing, sheet.advancement.levels[number - 1].character_class, number)
+        if not rolled.count:
             raise Refusal(f"Level {number} has no hit die to roll.")
-        if sheet.house.hit_points not in ("any", "roll" if dice else "any") and not write.character.npc:
+        if typed is not None and not rolled.lowest <= typed <= rolled.highest:
+            raise Refusal(
+                f"{rolled.text} shows {rolled.lowest} to {rolled.highest}. Constitution is added for you."
+            )
+        die = rolled.roll(dice).total if dice else typed
+        if not write.character.npc and sheet.house.hit_points not in (("any", "roll") if die else ("any",)):
             raise Refusal("This campaign’s house rules set how hit points are gained.")
-        sides, die, how = sheet.advancement.levels[number - 1].character_class.hit_die, None, "the average"
-        if dice:
-            with dice:
-                (die,) = dice.faces([sides])
-            how = f"{die} on a {'real ' * dice.typed}d{sides}"
         write.update(level, die=die)
+        how = f"{'rolled' if dice else 'typed'} {die} on {rolled.text}" if die else "the average"
         write.log("level", f"{write.character}’s hit points for level {number}: {how}")
 
 

@@ -61,10 +61,6 @@ class LevelLine(NamedTuple):
     granted: tuple[str, ...]
     faults: tuple[str, ...]
 
-    @property
-    def rolls_hit_die(self) -> bool:
-        return self.number > 1 or not self.character_class.starting_hit_points
-
 
 @dataclass(frozen=True)
 class Advancement:

@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
-from characters.rules.sheet import Sheet
+from characters.rules.advancement import up_to
+from characters.rules.choices import Build, Play
+from characters.rules.sheet import Sheet, sheet
 
 # These read as bonuses, with a sign. The rest are plain amounts.
 _SIGNED = (
@@ -31,10 +33,10 @@ class Change(NamedTuple):
         return f"{self.title} {self.before} → {self.after}"
 
 
-def figure(sheet: Sheet, key: str) -> str:
-    if key not in sheet.numbers:
+def figure(of: Sheet, key: str) -> str:
+    if key not in of.numbers:
         return "–"
-    number = sheet.numbers[key][1]
+    number = of.numbers[key][1]
     return number.signed if key.startswith(_SIGNED) else str(number.total)
 
 
@@ -44,3 +46,12 @@ def changes(before: Sheet, after: Sheet) -> list[Change]:
         for key, (title, _) in (before.numbers | after.numbers).items()
     )
     return [change for change in found if change.before != change.after]
+
+
+def at_level(current: Sheet, build: Build, level: int) -> Sheet:
+    """The character, rested, as it would be with this build up to a level, planned or not."""
+    build = up_to(build, level)
+    build = build._replace(levels=tuple(each._replace(planned=False) for each in build.levels))
+    return sheet(
+        current.choices._replace(build=build, play=Play(dark_side=current.play.dark_side)), current.library
+    )

@@ -6,6 +6,8 @@ from characters.rules.choices import Build, Choices, HouseRules, Level, Possessi
 from characters.rules.dice import Dice, Kind, roll_formula
 from characters.rules.entries import CharacterClass, Item, Species, SuggestedBuild
 from characters.rules.formula import parse
+from characters.rules.hit_dice import hit_dice
+from characters.rules.standing import Standing
 from characters.rules.library import Library
 from characters.rules.options import class_options, standing_at
 from characters.rules.refusal import Refusal
@@ -21,9 +23,10 @@ class Newcomer(NamedTuple):
     suggestion: str
 
 
-def hit_die_for(character_class: CharacterClass, house: HouseRules, dice: Dice) -> int | None:
+def hit_die_for(standing: Standing, character_class: CharacterClass, number: int, dice: Dice) -> int | None:
     """A new level's die: rolled if the table says so, and otherwise the average until the player says."""
-    return dice.faces([character_class.hit_die])[0] if house.hit_points == "roll" else None
+    rolled = hit_dice(standing, character_class, number)
+    return rolled.roll(dice).total if rolled.count and standing.build.house.hit_points == "roll" else None
 
 
 def _credits(character_class: CharacterClass, dice: Dice | None) -> int:
@@ -47,12 +50,11 @@ def newcomer(
     most = min(len(character_class.levels), library.ruleset.max_level)
     if not 1 <= level <= most:
         raise Refusal(f"A {character_class.name} can start at levels 1 to {most}.")
-    levels = tuple(
-        Level(character_class.slug, hit_die_for(character_class, house, dice)) for _ in range(level)
-    )
-    build = Build(species=species, levels=levels, house=house)
+    standing = standing_at(Build(species=species, house=house), library, 0)
+    rolls = (hit_die_for(standing, character_class, number, dice) for number in range(1, level + 1))
+    build = standing.build._replace(levels=tuple(Level(character_class.slug, die) for die in rolls))
     suggestion = followed or suggestion_for(build, library)
-    abilities = standing_at(build, library, 0).abilities
+    abilities = standing.abilities
     order = [
         ability for ability in dict.fromkeys((*suggestion.abilities, *abilities)) if ability in abilities
     ]

@@ -36,9 +36,9 @@ def hit_die(bearer: Bearer, line: LevelLine) -> int | None:
     """What a level's die counts as. A house rule overrides a player's roll without erasing it."""
     if bearer.choices.npc or line.number <= bearer.choices.build.listed_levels:
         return line.level.die
-    return {"average": None, "maximum": line.character_class.hit_die}.get(
-        bearer.house.hit_points, line.level.die
-    )
+    if bearer.house.hit_points == "maximum":
+        return hit_dice(bearer.standing, line.character_class, line.number).highest
+    return None if bearer.house.hit_points == "average" else line.level.die
 
 
 def hit_points(bearer: Bearer) -> Number:

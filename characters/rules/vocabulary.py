@@ -206,6 +206,7 @@ FACT_PREFIXES = {
     "is": "with {}",
     "based": "on {} checks and skills",
     "score": "with {} or more",
+    "damage": "against {} damage",
 }
 
 PREREQUISITES = {

@@ -1,0 +1,92 @@
+"""What the builder's screens share: the frame, the numbers that stay in view, and the list of classes."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from characters.forms.builder import cleaned
+from characters.models.access import Access, character_access
+from characters.rules.options import ClassOption, class_options
+from characters.rules.sheet import Sheet
+from characters.views.requests import is_htmx, user_id
+
+
+class Figure(NamedTuple):
+    key: str
+    label: str
+    text: str
+
+
+def build_url(character_id: int) -> str:
+    return f"/characters/{character_id}/build/"
+
+
+def level_url(character_id: int, number: int) -> str:
+    return f"{build_url(character_id)}{number}/"
+
+
+def sent(request: HttpRequest, character_id: int, kind: Callable[[Any], BaseForm]) -> dict[str, Any]:
+    """A small form's values. Someone who may not edit the character is told that, whatever they sent."""
+    form = kind(request.POST)
+    if not form.is_valid():
+        character_access(user_id(request), character_id, edit=True)
+    return cleaned(form)
+
+
+def figures(sheet: Sheet) -> list[Figure]:
+    shown = [Figure("hit_points", "HP", str(sheet.hit_points.total))]
+    if sheet.ruleset.d20:
+        shown += [
+            Figure("reflex", "Ref", str(sheet.reflex.total)),
+            Figure("fortitude", "Fort", str(sheet.fortitude.total)),
+            Figure("will", "Will", str(sheet.will.total)),
+        ]
+    shown.append(Figure("bab", "BAB", sheet.bab.signed))
+    if sheet.ruleset.pools:
+        shown.append(Figure("bdb", "Base Def", sheet.bdb.signed))
+    if sheet.ruleset.d20:
+        shown.append(Figure("heroic_level", "Heroic", str(sheet.heroic_level)))
+    return shown
+
+
+def class_lists(sheet: Sheet, number: int) -> dict[str, list[ClassOption]]:
+    """The classes for a level: the open ones for heroes, then the rest."""
+    options = class_options(sheet.choices.build, sheet.library, number, sheet.play.dark_side)
+    usual = [
+        option
+        for option in options
+        if not option.reasons
+        and (option.character_class.kind != "npc" or option.level > 1 or sheet.choices.npc)
+    ]
+    return {
+        "usual": usual,
+        "others": [option for option in options if not any(option is each for each in usual)],
+    }
+
+
+def builder_page(
+    request: HttpRequest, access: Access, sheet: Sheet, template: str, url: str, **context: Any
+) -> HttpResponse:
+    """The whole page, or for htmx the screen alone, with `url` as the address to show."""
+    context |= {
+        "access": access,
+        "character": access.character,
+        "sheet": sheet,
+        "figures": figures(sheet),
+        "build": build_url(access.character.pk),
+        "screen": f"characters/builder/{template}.html",
+    }
+    inline = is_htmx(request) and "X-Live" not in request.headers
+    response = render(request, f"characters/builder/page.html{'#inline' * inline}", context)
+    if inline:
+        moved = (
+            not request.headers.get("HX-Current-URL", "").partition("?")[0].endswith(url.partition("?")[0])
+        )
+        response["HX-Push-Url" if moved else "HX-Replace-Url"] = url
+        if moved:
+            response["HX-Reswap"] = "innerHTML show:window:top"
+    response["Vary"] = "HX-Request"
+    return response
