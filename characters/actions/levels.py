@@ -2,7 +2,6 @@
 
 from characters.actions.write import Actor, CharacterWrite, character_write
 from characters.models import Level, Waiver
-from characters.models.library.classes import MOST_LEVELS
 from characters.rules.creation import hit_die_for
 from characters.rules.dice import Dice
 from characters.rules.entries import CharacterClass
@@ -10,6 +9,7 @@ from characters.rules.hit_dice import hit_dice
 from characters.rules.options import class_options
 from characters.rules.refusal import Refusal
 from characters.rules.sheet import Sheet
+from characters.rules.validation import MOST_LEVELS
 
 
 def level_row(write: CharacterWrite, number: int) -> Level:
@@ -84,7 +84,7 @@ def change_class(
 def set_hit_die(
     actor: Actor, character_id: int, number: int, dice: Dice | None, typed: int | None = None
 ) -> None:
-    """Roll the level's hit dice, or take the total of real ones. With neither, they count as their average."""
+    """Roll the level's hit dice, or take the total of real ones. With neither, the average counts."""
     with character_write(actor, character_id) as write:
         level, sheet = level_row(write, number), write.sheet()
         if level.planned:

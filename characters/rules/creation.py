@@ -7,11 +7,11 @@ from characters.rules.dice import Dice, Kind, roll_formula
 from characters.rules.entries import CharacterClass, Item, Species, SuggestedBuild
 from characters.rules.formula import parse
 from characters.rules.hit_dice import hit_dice
-from characters.rules.standing import Standing
 from characters.rules.library import Library
 from characters.rules.options import class_options, standing_at
 from characters.rules.refusal import Refusal
 from characters.rules.scores import STANDARD_ARRAY, arranged
+from characters.rules.standing import Standing
 from characters.rules.suggestions import suggested_picks, suggestion_for
 from characters.rules.tables import ABILITIES
 
