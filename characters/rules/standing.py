@@ -41,7 +41,11 @@ def class_row(character_class: CharacterClass, class_level: int) -> ClassLevel:
     rows = character_class.levels
     if class_level <= len(rows):
         return rows[class_level - 1]
-    return ClassLevel(level=class_level, bab=rows[-1].bab, bdb=rows[-1].bdb) if rows else ClassLevel(level=1)
+    return (
+        ClassLevel(level=class_level, bab=rows[-1].bab, bdb=rows[-1].bdb)
+        if rows
+        else ClassLevel(level=class_level)
+    )
 
 
 def weapon_facts(ledger: Ledger, library: Library, weapon: Weapon) -> set[str]:

@@ -32,8 +32,8 @@ _HEADLINES = {
     "reflex": "Reflex",
     "fortitude": "Fortitude",
     "will": "Will",
-    "talent_points": "Talent points",
-    "force_points": "Force Points",
+    "talent_points": "Talent pts",
+    "force_points": "Force Pts",
 }
 
 

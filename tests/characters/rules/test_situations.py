@@ -246,3 +246,8 @@ def test_full_attack_penalties_add_up_and_multiattack_never_makes_them_a_bonus()
     assert rifle(double + relief, "full-attack") == (2, 9)
     assert rifle(double + relief * 3, "full-attack") == (2, 12)
     assert rifle("dual-weapon-mastery-i dual-weapon-mastery-ii", "two-weapons") == (2, 10)
+
+
+def test_a_class_that_the_library_lacks_keeps_its_name_and_levels():
+    sheet = hero_sheet("scout 2, Technician 3")
+    assert (sheet.class_line, sheet.advancement.unknown) == ("Scout 2/Technician 3", ["Technician"])
