@@ -94,7 +94,7 @@ def set_hit_die(
             raise Refusal(f"Level {number} has no hit die to roll.")
         if typed is not None and not rolled.lowest <= typed <= rolled.highest:
             raise Refusal(
-                f"{rolled.text} shows {rolled.lowest} to {rolled.highest}. Constitution is added for you."
+                f"{rolled.text} shows {rolled.lowest} to {rolled.highest}. Modifiers are added for you."
             )
         die = rolled.roll(dice).total if dice else typed
         if not write.character.npc and sheet.house.hit_points not in (("any", "roll") if die else ("any",)):

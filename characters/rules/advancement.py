@@ -277,7 +277,7 @@ class _LevelChoices:
     def earned(self, kind: str) -> int:
         """Room from scores and effects that no earlier level has opened, so a rise in Int reaches back."""
         standing = self.standing
-        if kind not in ("skill", "language", "feat", "talent", "power"):
+        if kind not in ("skill", "language", "feat", "talent", "power", "focus", "ability"):
             return 0
         total = standing.ledger.total(f"{kind}_picks")
         intelligence = modifier(standing.scores.get("int"))
@@ -294,9 +294,12 @@ class _LevelChoices:
         character_class, row = self.character_class, self.row
         match kind:
             case "ability":
-                return row.ability_increases + character_class.ability_increases * (
-                    number in ruleset.ability_levels
-                )
+                usual = character_class.ability_increases * (number in ruleset.ability_levels)
+                return row.ability_increases + usual + self.earned(kind)
+            case "rank" if ruleset.rank_scale:
+                return max(ruleset.skill_points + modifier(self.standing.scores.get("int")), 1)
+            case "focus":
+                return row.focuses + self.earned(kind)
             case "starting_feat" if number == 1:
                 return character_class.starting_feat_picks
             case "starting_feat":
@@ -330,6 +333,8 @@ class _LevelChoices:
         if pick.slot == "ability":
             standing.increases[pick.entry].append(standing.level)
             standing.rescore()
+        elif pick.slot == "rank":
+            standing.skill_points[pick.entry] += 1
         elif entry:
             walk.gain(entry, pick.choice, "")
             faults = table_objections(entry, standing)
@@ -340,7 +345,8 @@ class _LevelChoices:
 def why_increase_closed(ability: str, standing: Standing) -> list[str]:
     if ability not in standing.abilities:
         return ["This character has no such score"]
-    return ["Already raised at this level"] if standing.level in standing.increases[ability] else []
+    again = standing.level in standing.increases[ability] and not standing.library.ruleset.increases_stack
+    return ["Already raised at this level"] if again else []
 
 
 @lru_cache(maxsize=512)

@@ -93,6 +93,8 @@ class Ruleset(Entry):
     # With a scale, each level gives this many skill points plus Int, and they buy ranks at its prices.
     rank_scale: str = ""
     skill_points: int = 0
+    # A skill can have one rank for every this many points of its ability score.
+    score_per_rank: int = 2
     # More hit dice at level 1, and the last level that rolls any. Zero means that every level does.
     starting_hit_dice: int = 0
     last_hit_dice_level: int = 0

@@ -49,7 +49,7 @@ def without(build: Build, pick_id: int | None) -> Build:
 
 
 def _candidates(kind: str, library: Library) -> list[Entry]:
-    if kind == "skill":
+    if kind in ("skill", "rank"):
         return list(library.offered(Skill))
     if kind == "language":
         return list(library.offered(Language))
@@ -63,7 +63,7 @@ def _candidates(kind: str, library: Library) -> list[Entry]:
 
 def _option(kind: str, entry: Entry, standing: Standing) -> Option:
     every = choices_for(entry, standing.library) if isinstance(entry, Feature) else [""]
-    free = tuple(choice for choice in every if not already_has(entry, choice, standing))
+    free = tuple(choice for choice in every if kind == "rank" or not already_has(entry, choice, standing))
     if not free:
         return Option(entry, (), ("Already taken",), listed=False)
     if objections := table_objections(entry, standing):

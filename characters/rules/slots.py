@@ -33,6 +33,8 @@ class SlotKind(NamedTuple):
 SLOT_KINDS = {
     "ability": SlotKind("Ability increase", "Ability increases"),
     "skill": SlotKind("Trained skill", "Trained skills"),
+    "rank": SlotKind("Skill point", "Skill points"),
+    "focus": SlotKind("Skill focus", "Skill focuses", "focus"),
     "starting_feat": SlotKind("Starting feat", "Starting feats", "feat"),
     "feat": SlotKind("Feat", "Feats", "feat"),
     "bonus_feat": SlotKind("Bonus feat", "Bonus feats", "feat"),
@@ -52,6 +54,8 @@ def offers(kind: str, character_class: CharacterClass, entry: Entry, choice: str
     """Whether the entry is on this slot's list at all, prerequisites aside."""
     if kind == "skill":
         return isinstance(entry, Skill) and standing.is_class_skill(entry.slug)
+    if kind == "rank":
+        return isinstance(entry, Skill)
     if kind == "language":
         return isinstance(entry, Language)
     if not isinstance(entry, Feature) or entry.kind != SLOT_KINDS[kind].feature:
@@ -81,7 +85,7 @@ def choices_for(feature: Feature, library: Library) -> list[str]:
             return weapons if feature.choice == "exotic weapon" else plain_groups + weapons
         case "weapon":
             return [weapon.slug for weapon in library.offered(Weapon)]
-        case "trained skill" | "untrained class skill":
+        case "skill" | "trained skill" | "untrained class skill":
             return [skill.slug for skill in library.offered(Skill)]
         case "known power":
             return [power.slug for power in library.offered(Feature) if power.kind == "power"]
@@ -122,7 +126,7 @@ def why_closed(
     kind: str, character_class: CharacterClass, entry: Entry, choice: str, standing: Standing
 ) -> list[str]:
     """Why this cannot go into a slot of the level just taken. A waiver lifts all but a duplicate."""
-    if already_has(entry, choice, standing):
+    if kind != "rank" and already_has(entry, choice, standing):
         return ["Already taken"]
     if entry.status == "proposed":
         return ["Waiting for the GM’s approval"]
@@ -130,6 +134,10 @@ def why_closed(
         return []
     if not offers(kind, character_class, entry, choice, standing):
         return ["Not a class skill" if kind == "skill" else f"Not on the {character_class.name} list"]
+    if kind == "rank" and isinstance(entry, Skill):
+        most = standing.scores.get(entry.ability, 0) // standing.library.ruleset.score_per_rank
+        if standing.ranks(entry.slug)[0] >= most:
+            return [f"{standing.library.ability_name(entry.ability)} limits its ranks to {most}"]
     return unqualified(entry, choice, standing)
 
 

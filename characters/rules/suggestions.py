@@ -31,6 +31,10 @@ def _best(
 ) -> str | None:
     options = slot_options(up_to(build, slot.level), library, slot.level, slot.kind, dark_side)
     opened = [join(option.entry.slug, choice) for option in options for choice in option.choices]
+    if slot.kind == "rank":
+        points = Counter(pick.entry for pick in build.picks if pick.slot == slot.kind)
+        listed = [skill for skill in suggestion.picks if skill in opened]
+        return min(listed or opened, key=points.__getitem__, default=None)
     wanted = suggestion.abilities if slot.kind == "ability" else _unused(suggestion.picks, build)
     return next((reference for reference in wanted if reference in opened), opened[0] if opened else None)
 

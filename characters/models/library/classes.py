@@ -34,6 +34,9 @@ class Ruleset(Entry):
     check_dice = number(0, 20)
     advantage_dice = number(0, 20, 3)
     rank_scale = reference()
+    score_per_rank = number(
+        1, 20, 2, help_text="A skill can have one rank for this many points of its score."
+    )
     skill_points = number(0, 20)
     starting_hit_dice = number(0, 10)
     last_hit_dice_level = number(0, MOST_LEVELS)

@@ -21,7 +21,7 @@ from characters.rules.slots import EXTRA, SLOT_KINDS
 from characters.rules.vitals import hit_die
 from characters.views.builder.overview import show_overview
 from characters.views.builder.page import build_url, builder_page, class_lists, level_url, sent
-from characters.views.builder.picker import CHIP_KINDS, MOST_ROWS, picker_chips, picker_rows
+from characters.views.builder.picker import CHIP_KINDS, MOST_ROWS, picker_chips, picker_rows, switched_kinds
 from characters.views.requests import actor_of, is_htmx, user_id
 
 # The changes that get a tile. The others are listed below them.
@@ -120,7 +120,7 @@ def show_level(
         "level",
         f"{url}?{urlencode({'slot': slot.kind})}" if slot else url,
         slots=slots,
-        chip_kinds=CHIP_KINDS,
+        chip_kinds=switched_kinds(sheet.ruleset),
         is_last=number == len(whole.levels),
         next_open=next(later, None),
         **context,

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from characters.rules.changes import at_level, changes
 from characters.rules.choices import Build, Pick
-from characters.rules.entries import Entry, Feature, FormulaTalent, Skill
+from characters.rules.entries import Entry, Feature, FormulaTalent, Ruleset, Skill
 from characters.rules.library import Library, join
 from characters.rules.options import Option, slot_options
 from characters.rules.sheet import Sheet
 from characters.rules.slots import EXTRA
 
 # These are short lists of names, so they are drawn as chips that switch on and off.
-CHIP_KINDS = ("ability", "skill", "language")
+CHIP_KINDS = ("ability", "skill", "rank", "language")
 MOST_ROWS = 80
 _MOST_CHANGES = 4
 
@@ -111,6 +111,12 @@ class Chip(NamedTuple):
     note: str = ""
 
 
+def switched_kinds(ruleset: Ruleset) -> tuple[str, ...]:
+    """The chips that a second tap takes back. The others can be picked again, and are removed from a list."""
+    again = ("rank", "ability") if ruleset.increases_stack else ("rank",)
+    return tuple(kind for kind in CHIP_KINDS if kind not in again)
+
+
 def picker_chips(current: Sheet, build: Build, level: int, kind: str) -> list[Chip]:
     """In an order that stays put while they are switched on and off."""
     library, there = current.library, at_level(current, build, level)
@@ -120,5 +126,8 @@ def picker_chips(current: Sheet, build: Build, level: int, kind: str) -> list[Ch
     for entry in (option.entry for option in options if option.choices or option.entry.slug in made):
         skill, score = there.skill(entry.slug), there.scores.get(entry.slug)
         note = skill.check.shown if skill else str(score.total) if score else ""
-        chips.append(Chip(entry.name, entry.slug, made.get(entry.slug, 0), note))
+        if kind == "rank":
+            note += f", {there.standing.ranks(entry.slug)[1]} to the next die"
+        on = made.get(entry.slug, 0) if kind in switched_kinds(library.ruleset) else 0
+        chips.append(Chip(entry.name, entry.slug, on, note))
     return chips if kind == "ability" else sorted(chips)
