@@ -83,6 +83,8 @@ MIDDLEWARE = [
 
 # Above the largest file that any page takes. Forms without files keep Django's limit of 2.5 MB.
 DATAPAD_MAX_REQUEST_SIZE = 32 * 1024 * 1024
+# The largest form is a class with every table full.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
 
 ROOT_URLCONF = "project.urls"
 ASGI_APPLICATION = "project.asgi.application"

@@ -267,6 +267,7 @@ class Migration(migrations.Migration):
                 ('slug', models.SlugField(max_length=100)),
                 ('name', models.CharField(max_length=100)),
                 ('summary', models.CharField(blank=True, default='', max_length=500)),
+                ('ruleset', models.CharField(blank=True, default='', max_length=100)),
                 ('site', models.BooleanField(db_index=True, default=True, editable=False)),
                 ('shipped_digest', models.CharField(blank=True, default='', editable=False, max_length=64)),
                 ('token', models.CharField(default=characters.models.library.pack.new_token, editable=False, max_length=24)),
@@ -357,6 +358,21 @@ class Migration(migrations.Migration):
             options={
                 'ordering': ['pk'],
                 'abstract': False,
+            },
+        ),
+        migrations.CreateModel(
+            name='Revision',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('slug', models.CharField(max_length=100)),
+                ('name', models.CharField(max_length=100)),
+                ('at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('verb', models.CharField(max_length=30)),
+                ('before', models.JSONField(default=dict)),
+                ('after', models.JSONField(default=dict)),
+            ],
+            options={
+                'ordering': ['-pk'],
             },
         ),
         migrations.CreateModel(

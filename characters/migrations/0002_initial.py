@@ -149,6 +149,16 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='purchases', to='characters.character'),
         ),
         migrations.AddField(
+            model_name='revision',
+            name='pack',
+            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='revisions', to='characters.pack'),
+        ),
+        migrations.AddField(
+            model_name='revision',
+            name='user',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL),
+        ),
+        migrations.AddField(
             model_name='use',
             name='state',
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='uses', to='characters.playstate'),
@@ -204,6 +214,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='purchase',
             constraint=models.UniqueConstraint(fields=('character', 'talent', 'improvement'), name='one_purchase'),
+        ),
+        migrations.AddIndex(
+            model_name='revision',
+            index=models.Index(fields=['pack', 'slug'], name='characters__pack_id_b02792_idx'),
         ),
         migrations.AddConstraint(
             model_name='use',

@@ -13,6 +13,7 @@ from characters.models.event import Event
 from characters.models.invitation import Invitation
 from characters.models.library import classes, entry, features, items
 from characters.models.library.pack import Pack
+from characters.models.library.revision import Revision
 from characters.models.play import ActiveEffect, Cooldown, PlayState, Use
 
 __all__ = [
@@ -31,6 +32,7 @@ __all__ = [
     "PlayState",
     "Possession",
     "Purchase",
+    "Revision",
     "Role",
     "Use",
     "Waiver",

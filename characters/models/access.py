@@ -1,6 +1,6 @@
 """Who may see and change what. Every view and every action asks here."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.core.exceptions import PermissionDenied
 from django.http import Http404
@@ -8,6 +8,8 @@ from django.http import Http404
 from characters.models.campaign import Campaign, Member, Role
 from characters.models.character import Character
 from characters.models.rows import rows
+
+RULES_EDITORS = "Rules editors"
 
 
 class Seat(NamedTuple):
@@ -62,3 +64,8 @@ def character_access(user_id: int, character_id: int, edit: bool = False) -> Acc
     if edit and not access.can_edit:
         raise PermissionDenied(f"Only {character.name}’s player or GM can change that.")
     return access
+
+
+def may_edit_rules(user: Any) -> bool:
+    """Admins and rules editors change the site's packs."""
+    return bool(user.is_active and (user.is_superuser or user.groups.filter(name=RULES_EDITORS).exists()))

@@ -32,7 +32,10 @@ def text(length: int = NAME_LENGTH, default: str = "", **options: Any) -> "model
 
 def reference(**options: Any) -> "models.CharField[str, str]":
     """The slug of a library entry. It is resolved through the pack stack, so overrides need no repointing."""
-    return text(NAME_LENGTH, **options)
+    field = text(NAME_LENGTH, **options)
+    # No foreign key protects the entry, so `library.usage` finds these columns by this mark.
+    vars(field)["names_entry"] = True
+    return field
 
 
 def list_of(**options: Any) -> "models.JSONField[Any, Any]":

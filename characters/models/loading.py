@@ -96,14 +96,23 @@ def _plays(wanted: Sequence[tuple[Character, int | None]]) -> list[Play]:
     ]
 
 
+def _choices(wanted: Sequence[tuple[Character, int | None]]) -> list[Choices]:
+    builds = _builds({character.pk: character for character, _ in wanted}.values())
+    plays = zip(wanted, _plays(wanted), strict=True)
+    return [builds[character.pk]._replace(play=play) for (character, _), play in plays]
+
+
+def choices_of(characters: Iterable[Character]) -> list[Choices]:
+    return _choices([(character, None) for character in characters])
+
+
 def sheets_in_play(wanted: Sequence[tuple[Character, int | None]]) -> list[Sheet]:
     """A sheet for each character and play state's id; None means its own. Load `campaign` with them."""
     characters = {character.pk: character for character, _ in wanted}
     shelf = Shelf({c.campaign_id for c in characters.values() if c.campaign_id}, list(characters))
-    builds = _builds(characters.values())
     return [
-        sheet(builds[character.pk]._replace(play=play), shelf.library_of(character))
-        for (character, _), play in zip(wanted, _plays(wanted), strict=True)
+        sheet(chosen, shelf.library_of(character))
+        for (character, _), chosen in zip(wanted, _choices(wanted), strict=True)
     ]
 
 

@@ -10,6 +10,7 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from characters.rules import entries as kinds
+from characters.rules.choices import Choices
 from characters.rules.effects import waits_on_toggle
 from characters.rules.entries import Effect, Entry, Feature, Prerequisite
 from characters.rules.library import Library, join, split
@@ -181,6 +182,19 @@ def slugs_named(entry: Entry) -> set[str]:
         elif POOLS[pool].kinds:
             found.update(split(value))
     return found - {"", entry.slug}
+
+
+def slugs_chosen(choices: Choices) -> set[str]:
+    """The entries that a character names itself, before any that those bring."""
+    build = choices.build
+    return {
+        build.species,
+        *(level.character_class for level in build.levels),
+        *(slug for pick in build.picks for slug in (pick.entry, pick.choice)),
+        *(possession.item for possession in choices.possessions),
+        *(adjustment.subject for adjustment in choices.adjustments),
+        *(active.entry for active in choices.play.actives),
+    } - {""}
 
 
 def closure(slugs: Iterable[str], library: Library) -> dict[str, Entry]:

@@ -15,6 +15,7 @@ from characters.rules.formula import parse
 from characters.rules.library import Library, split
 from characters.rules.references import POOLS, PREREQUISITE_POOLS, parts, references, resolves
 from characters.rules.refusal import Refusal
+from characters.rules.sentences import kind_name
 from characters.rules.tables import ABILITIES, AGES, ARMOR_CHECK_PENALTY, DEFENSES, RANGES, SIZES
 from characters.rules.vocabulary import TARGETS
 
@@ -270,6 +271,13 @@ def _cycle_faults(entry: Entry, library: Library) -> Iterator[Fault]:
         elif path:
             first, *others = map(library.name, path)
             yield Fault(field, f"This goes in a circle: {first} {verb} {f', which {verb} '.join(others)}.")
+
+
+def namesake(entry: Entry, library: Library) -> Entry | None:
+    """Another entry of its kind with its name, which a player could not tell from it."""
+    wanted = (entry.name.casefold(), kind_name(entry))
+    others = (other for other in library.all(type(entry)) if other.slug != entry.slug)
+    return next((other for other in others if (other.name.casefold(), kind_name(other)) == wanted), None)
 
 
 def faults(entry: Entry, library: Library) -> list[Fault]:

@@ -33,7 +33,7 @@ class Entry(PackRow):
     ours = flag()
     status = text(10, "open", choices=labelled(["open", "retired", "hidden", "proposed"]))
     grants = list_of()
-    # Of the entry as last shipped. An entry that no longer matches it has been edited, and is left alone.
+    # Of the entry as last shipped or imported. One that no longer matches has been edited, and is left alone.
     shipped_digest = text(64, editable=False)
 
     class Meta:

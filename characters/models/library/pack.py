@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self, TypeVar
 
 from django.db import models, transaction
 
-from characters.models.fields import NAME_LENGTH, flag, text
+from characters.models.fields import NAME_LENGTH, flag, reference, text
 
 
 def new_token() -> str:
@@ -20,6 +20,8 @@ class Pack(models.Model):
     slug = models.SlugField(max_length=NAME_LENGTH)
     name = models.CharField(max_length=NAME_LENGTH)
     summary = text(500)
+    # The ruleset that a supplement adds to. Blank for the default one, and for a ruleset's own packs.
+    ruleset = reference()
     site = flag(True, db_index=True, editable=False)
     campaign = models.OneToOneField(
         "Campaign", models.CASCADE, null=True, editable=False, related_name="pack"
@@ -43,6 +45,8 @@ class Pack(models.Model):
     def save(self, **options: Any) -> None:
         # Writing back the token that was read could revive a stale copy.
         self.token = new_token()
+        if options.get("update_fields"):
+            options["update_fields"] = [*options["update_fields"], "token"]
         super().save(**options)
 
 

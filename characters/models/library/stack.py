@@ -3,7 +3,8 @@
 One query reads the packs' tokens. An edit replaces a token, so it reaches every worker's next request.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 
 from characters.models.campaign import Campaign
@@ -14,12 +15,25 @@ from characters.models.rows import rows
 from characters.rules.entries import Entry, Ruleset
 from characters.rules.library import Library
 
-Version = tuple[int, str]
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    """A pack as an edit would leave it, to preview the edit without writing anything."""
+
+    entries: tuple[Entry, ...] = ()
+
+
+Version = tuple[int, str] | Draft
 
 
 @lru_cache(maxsize=512)
 def _entries(version: Version) -> tuple[Entry, ...]:
-    return tuple(read_entries(pack=version[0]).values())
+    return version.entries if isinstance(version, Draft) else tuple(read_entries(pack=version[0]).values())
+
+
+@lru_cache(maxsize=64)
+def entries_by_slug(version: Version) -> Mapping[str, Entry]:
+    return {entry.slug: entry for entry in _entries(version)}
 
 
 @lru_cache(maxsize=16)
@@ -66,14 +80,21 @@ class Shelf:
         self, ruleset: str, campaign: Campaign | None = None, character: int = 0, secrets: bool = False
     ) -> Library:
         """With `secrets`, it includes the entries that the GM has not revealed."""
-        found = self.rulesets.get(ruleset)
-        slugs = [*(found.packs if found else ()), *(campaign.packs if campaign else ())]
-        stack = [self.site[slug] for slug in dict.fromkeys(slugs) if slug in self.site]
+        stack = self.site_stack(ruleset, campaign.packs if campaign else ())
         if campaign and campaign.pk in self.campaigns:
             stack.append(self.campaigns[campaign.pk])
         return _library(
             ruleset, tuple(self.site.values()), tuple(stack), self.characters.get(character), secrets
         )
+
+    def site_stack(self, ruleset: str, more: Sequence[str] = ()) -> list[Version]:
+        found = self.rulesets.get(ruleset)
+        slugs = dict.fromkeys([*(found.packs if found else ()), *more])
+        return [self.site[slug] for slug in slugs if slug in self.site]
+
+    def stacked(self, ruleset: str, stack: Sequence[Version]) -> Library:
+        """Any packs as one library, with its secrets."""
+        return _library(ruleset, tuple(self.site.values()), tuple(stack), None, True)
 
     def library_of(self, character: Character) -> Library:
         return self.library(character.ruleset, character.campaign, character.pk, character.npc)
