@@ -23,12 +23,32 @@
 
   // The cookie is read for each request because signing in again, in another tab, replaces it.
   const csrfToken = () => document.cookie.match(/(?:^|; )[\w-]*csrftoken=(\w+)/)?.[1] || settings.csrf;
+  // A POST carries the token of the last reply, so the server can tell a retry from a second action.
+  let once = settings.csrf + Date.now();
   on("htmx:configRequest", ({ detail }) => {
-    detail.headers["X-CSRFToken"] = csrfToken();
+    Object.assign(detail.headers, { "X-CSRFToken": csrfToken(), "X-Once": once });
     detail.formData.delete("csrfmiddlewaretoken");
   });
-  on("submit", ({ target }) => {
-    if (target.elements.csrfmiddlewaretoken) target.elements.csrfmiddlewaretoken.value = csrfToken();
+  on("htmx:beforeOnLoad", ({ detail: { xhr } }) => {
+    if (xhr.status < 500) once = xhr.getResponseHeader("X-Once") || once;
+  });
+  on("submit", ({ target, defaultPrevented }) => {
+    const field = target.elements.csrfmiddlewaretoken;
+    if (!field || defaultPrevented) return;
+    // The page's own token stays in the form, because it is what makes this page's POST unlike the last one's.
+    if (!target.elements.once) target.append(make("input", { type: "hidden", name: "once", value: field.value }));
+    field.value = csrfToken();
+  });
+
+  // A second tap on a button whose request is still out is a double click.
+  const busy = new WeakSet();
+  const buttonOf = (event) => event?.submitter || (event?.type === "click" && event.target.closest("button"));
+  on("htmx:confirm", (event) => busy.has(buttonOf(event.detail.triggeringEvent)) && event.preventDefault());
+  on("htmx:beforeSend", ({ detail: { xhr, requestConfig } }) => {
+    const button = buttonOf(requestConfig.triggeringEvent);
+    if (!button) return;
+    busy.add(button);
+    xhr.addEventListener("loadend", () => busy.delete(button));
   });
 
   // Failures swap nothing, so whatever was typed stays where it is.

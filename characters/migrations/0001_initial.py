@@ -261,6 +261,17 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Notes',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('text', models.TextField(blank=True, validators=[django.core.validators.MaxLengthValidator(100000)])),
+                ('displaced', models.TextField(blank=True, validators=[django.core.validators.MaxLengthValidator(500000)])),
+            ],
+            options={
+                'verbose_name_plural': 'notes',
+            },
+        ),
+        migrations.CreateModel(
             name='Pack',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -307,6 +318,14 @@ class Migration(migrations.Migration):
                 ('second_winds_spent', models.IntegerField(default=0, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(100)])),
                 ('winded', models.BooleanField(default=False)),
                 ('had_first_aid', models.BooleanField(default=False)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Portrait',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('image', models.BinaryField()),
+                ('digest', models.CharField(max_length=16)),
             ],
         ),
         migrations.CreateModel(

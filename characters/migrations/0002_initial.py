@@ -84,6 +84,11 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='memberships', to=settings.AUTH_USER_MODEL),
         ),
         migrations.AddField(
+            model_name='notes',
+            name='character',
+            field=models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='notes', to='characters.character'),
+        ),
+        migrations.AddField(
             model_name='pack',
             name='campaign',
             field=models.OneToOneField(editable=False, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='pack', to='characters.campaign'),
@@ -132,6 +137,11 @@ class Migration(migrations.Migration):
             model_name='activeeffect',
             name='state',
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='actives', to='characters.playstate'),
+        ),
+        migrations.AddField(
+            model_name='portrait',
+            name='character',
+            field=models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='portrait', to='characters.character'),
         ),
         migrations.AddField(
             model_name='possession',

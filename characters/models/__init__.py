@@ -14,6 +14,7 @@ from characters.models.invitation import Invitation
 from characters.models.library import classes, entry, features, items
 from characters.models.library.pack import Pack
 from characters.models.library.revision import Revision
+from characters.models.personal import Notes, Portrait
 from characters.models.play import ActiveEffect, Cooldown, PlayState, Use
 
 __all__ = [
@@ -27,9 +28,11 @@ __all__ = [
     "Invitation",
     "Level",
     "Member",
+    "Notes",
     "Pack",
     "Pick",
     "PlayState",
+    "Portrait",
     "Possession",
     "Purchase",
     "Revision",
