@@ -1,7 +1,10 @@
 from django.urls import URLPattern, URLResolver, path
 
-from combat.views import lab
+from combat.views import forecast, lab, odds
 
 urlpatterns: list[URLPattern | URLResolver] = [
     path("dice/", lab.dice_lab, name="dice-lab"),
+    path("characters/<int:pk>/odds/<str:key>/", odds.attack_odds, name="attack-odds"),
+    path("characters/<int:pk>/chances/<str:key>/", odds.check_odds, name="check-odds"),
+    path("encounters/<int:pk>/forecast/", forecast.forecast, name="forecast"),
 ]

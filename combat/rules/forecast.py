@@ -11,6 +11,8 @@ from combat.rules.tactics import Option, best_attack
 
 # Far above any creature, and room for most vehicles.
 MAX_HIT_POINTS = 5000
+# Eight heroes against twenty-five different opponents.
+MAX_PAIRS = 200
 
 
 class Group(NamedTuple):

@@ -6,9 +6,10 @@ from fractions import Fraction
 from operator import mul
 from typing import NamedTuple
 
+from characters.rules.checks import Check
 from characters.rules.damage import Body, Wound, apply_hit, protection
 from characters.rules.dice import Kind
-from characters.rules.formula import Formula
+from characters.rules.formula import DiceTerm, Formula
 from characters.rules.refusal import Refusal
 from combat.rules.attack import D20Attack, Defender, Location, Matchup, Outcome, Pool, PoolAttack
 from combat.rules.distribution import Distribution, margins, reaching, require_reachable, totals
@@ -151,9 +152,13 @@ def plain_matchup(offensive: Formula, defensive: Formula, damage: Formula, hp: i
     return Matchup(PoolAttack(Pool(offensive), Pool(damage)), Defender(Body(hp), defensive=Pool(defensive)))
 
 
-def check_chance(modifier: int, dc: int) -> Fraction:
-    """The chance that a d20 check reaches a DC. A natural 1 or 20 means nothing on a check."""
-    return Fraction(sum(face + modifier >= dc for face in D20_FACES), len(D20_FACES))
+def check_totals(check: Check) -> Distribution:
+    """Every total of a skill or ability check. A natural 1 or 20 means nothing on one."""
+    if check.kind is Kind.D20:
+        formula = Formula(constant=check.number.total, dice=(DiceTerm(1, len(D20_FACES)),))
+    else:
+        formula = Formula().with_extra_dice(max(check.number.total, 0))
+    return totals(Pool(formula, advantage=check.advantage), check.kind)
 
 
 def percent(chance: Fraction | float) -> str:

@@ -19,6 +19,7 @@ from django.views.decorators.vary import vary_on_headers
 from characters.rules.dice import Kind, RandomDice, roll_formula, usual_kind
 from characters.rules.formula import POOL_SIDES, Formula, FormulaError, parse, read_values
 from characters.rules.refusal import Refusal
+from characters.views.requests import is_htmx
 from combat.forms.lab import KINDS, SLOTS, LabForm
 from combat.rules.attack import Pool
 from combat.rules.distribution import Distribution, totals
@@ -184,7 +185,7 @@ def dice_lab(request: HttpRequest) -> HttpResponse:
         form = LabForm(OPENING)
     lab = Lab(form)
     context: dict[str, Any] = {"form": form, "lab": lab, "rolled": lab.roll(request.GET.get("roll", ""))}
-    inline = request.headers.get("HX-Request")
+    inline = is_htmx(request)
     if inline and "roll" in request.GET:
         if not context["rolled"]:
             return HttpResponse("Fix that formula, then roll it.", status=400, content_type="text/plain")

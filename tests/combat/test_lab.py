@@ -1,26 +1,15 @@
 import re
-from html import unescape
 from types import SimpleNamespace
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 from django.core.cache import cache
-from django.utils.html import strip_tags
 
 from combat.views import throttle
 from combat.views.chart import Series, line_chart
+from tests.combat.reading import words
 
 INLINE = {"HX-Request": "true"}
-
-
-@pytest.fixture(autouse=True)
-def fresh_allowance():
-    cache.clear()
-
-
-def words(response):
-    assert response.status_code == 200
-    return " ".join(unescape(strip_tags(response.text.replace("<", " <"))).split())
 
 
 def test_the_lab_opens_with_a_chart_and_needs_no_account(client):
@@ -84,6 +73,7 @@ def test_a_formula_that_cannot_be_read_is_not_rolled(client):
 
 @pytest.mark.parametrize(("seconds", "allowed"), [(0, 6), (0.07, 2)])
 def test_one_address_is_limited_and_long_calculations_count_for_more(client, monkeypatch, seconds, allowed):
+    cache.clear()
     spent = (tick * seconds for tick in range(99))
     monkeypatch.setattr(throttle, "time", SimpleNamespace(time=lambda: 15, thread_time=lambda: next(spent)))
     monkeypatch.setattr(throttle, "ALLOWANCE", 6)

@@ -8,13 +8,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from characters.rules.checks import Check
 from characters.rules.damage import Body, Hit, Reduction, apply_hit
-from characters.rules.dice import Kind, TypedDice, roll_d20
+from characters.rules.dice import Kind, RandomDice, TypedDice, roll_d20
 from characters.rules.formula import DiceTerm, Formula, parse
+from characters.rules.numbers import Number, Part
 from characters.rules.refusal import Refusal
 from combat.rules.attack import D20Attack, Defender, Matchup, Pool, PoolAttack, Situation
-from combat.rules.distribution import totals
-from combat.rules.odds import Odds, check_chance, percent, plain_matchup
+from combat.rules.distribution import Distribution, totals
+from combat.rules.odds import Odds, check_totals, percent, plain_matchup
 from tests.combat.rules.test_attack import HEAD, LEGS, TORSO
 
 
@@ -159,7 +161,20 @@ def test_dice_past_the_limits_are_refused(text, words):
 
 
 def test_a_check_ignores_natural_ones_and_twenties():
-    assert [check_chance(9, dc) for dc in (10, 20, 30)] == [1, Fraction(1, 2), 0]
+    assert [check_totals(Check(Number(9))).at_least(dc) for dc in (10, 20, 30)] == [1, Fraction(1, 2), 0]
+
+
+@pytest.mark.parametrize(
+    ("kind", "number"), [(Kind.D20, 3), (Kind.SIXES, 2), (Kind.FIVES, 2), (Kind.SIXES, -1)]
+)
+@pytest.mark.parametrize("advantage", [-1, 0, 1])
+def test_checks_agree_with_enumerating_real_rolls(kind, number, advantage):
+    check = Check(Number(number, (Part("Skill", number),)), kind, advantage)
+    sides = [die.sides for die in check.roll(RandomDice(0)).dice]
+    real = Counter(
+        check.roll(TypedDice(faces)).total for faces in product(*(range(1, size + 1) for size in sides))
+    )
+    assert chances(check_totals(check)) == chances(Distribution(real, real.total()))
 
 
 @pytest.mark.parametrize(
