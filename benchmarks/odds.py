@@ -6,6 +6,7 @@ Nothing is cached on either side: each run starts from fresh dice. Formulas are 
 import math
 from dataclasses import replace
 from itertools import accumulate
+from urllib.parse import urlencode
 
 import icepool
 
@@ -83,16 +84,17 @@ def duel(hp, prices, budget):
     matchup = plain_matchup(parse("2d6 + 20"), parse("15d6 + 20"), parse("2d6 + 8"), hp)
     torso = Location("torso", "Torso", 1, adds_strength=True)
     matchup = replace(matchup, attack=replace(matchup.attack, strength=3, locations=(torso,)))
-    return Question(matchup, prices, budget, Aim.DUEL, reply=improved(matchup, 20, 12))
+    return Question(matchup, prices, budget, Aim.DUEL, replies=(improved(matchup, 20, 12),))
 
 
-def largest_drop():
+def largest_question():
     """The most dice and totals, a penalty so that no total can be set aside, and an odd count of attacks."""
-    pool, attacks = parse(f"{MAX_DICE}d6"), MAX_REPEATS - 1
+    pool, attacks = f"{MAX_DICE}d6", MAX_REPEATS - 1
     dice = MAX_DAMAGE_DICE // attacks
     sides = (MAX_TOTALS - 1) // dice + 1
-    damage = parse(f"{dice}d{sides} - {dice * sides // 2}")
-    return lambda: Odds(plain_matchup(pool, pool, damage, MAX_GOAL)).drop_within(attacks)
+    widest = {f"f{slot}": f"{MAX_DICE}d{MAX_TOTALS // MAX_DICE} + {slot}" for slot in (2, 3, 4)}
+    damage = f"{dice}d{sides} - {dice * sides // 2}"
+    return {"f1": pool, "defense": pool, "damage": damage, "hp": MAX_GOAL, "attacks": attacks, **widest}
 
 
 def measure():
@@ -102,9 +104,11 @@ def measure():
     level_twenty, largest = duel(200, PRICES, 220), duel(MAX_GOAL, Prices(*[[1] * 60] * 3), MAX_BUDGET)
     with serving() as server:
         visitor = signed_in(server, User.objects.create(username="bench"))
+        largest_page = f"/dice/?{urlencode(largest_question())}"
+        assert f"in {MAX_REPEATS - 1} or fewer" in visitor.get(largest_page).text
         for name, job in {
             "A 220-point plan for a duel": lambda: advise(level_twenty),
             "The largest plan allowed": lambda: advise(largest),
-            "The largest drop allowed": largest_drop(),
+            "The largest dice lab page allowed": lambda: visitor.get(largest_page),
         }.items():
             yield times_floor(name, visitor, job, TIMES_FLOOR, rounds=15)

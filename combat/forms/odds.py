@@ -82,3 +82,17 @@ class AdvisorForm(forms.Form):
             choices={TYPICAL: "A typical foe of this level"} | foes,
             error_messages={"invalid_choice": "Choose an opponent from the list."},
         )
+
+
+class PlanForm(forms.Form):
+    """`purchases` lists a talent, an improvement and a count: "bolt offensive 3,bolt damage 2"."""
+
+    purchases = forms.RegexField(
+        r"^[^\s,]+ [^\s,]+ [0-9]{1,3}(,[^\s,]+ [^\s,]+ [0-9]{1,3}){0,2}\Z", max_length=700
+    )
+    left = forms.IntegerField()
+    cost = forms.IntegerField()
+
+    def clean_purchases(self) -> dict[tuple[str, str], int]:
+        listed = map(str.split, self.cleaned_data["purchases"].split(","))
+        return {(talent, improvement): int(count) for talent, improvement, count in listed}

@@ -72,14 +72,14 @@ class Advice(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """`matchup` is the talent against the foe. A duel also needs the foe's `reply` against its owner."""
+    """`matchup` is the talent against the foe. A duel also needs the foe's possible `replies`."""
 
     matchup: Matchup
     prices: Prices
     budget: int
     aim: Aim = Aim.DAMAGE
     attacks: int = 3
-    reply: Matchup | None = None
+    replies: tuple[Matchup, ...] = ()
 
 
 def improved(matchup: Matchup, offensive: int = 0, damage: int = 0) -> Matchup:
@@ -167,6 +167,23 @@ def _sums(lost: list[int], chances: list[float], most: int, hp: int) -> Floats:
     return sums
 
 
+def _dropped_by(replies: Sequence[Matchup], defenses: Sequence[int]) -> Floats:
+    """By [defense, round]. The foe answers each number of Defensive dice with whatever hurts most."""
+    if not replies:
+        raise Refusal("This opponent has no attack to duel with.")
+    options = [
+        _Choices([defended(reply, dice) for dice in defenses], [reply.attack.damage]) for reply in replies
+    ]
+    chosen = (
+        np.array([option.expected_damage()[:, 0] for option in options])
+        .round(_PLACES)
+        .argmax(axis=0)
+        .tolist()
+    )
+    curves = {index: options[index].dropped(DUEL_ROUNDS)[:, 0] for index in set(chosen)}
+    return np.array([curves[index][defense] for defense, index in enumerate(chosen)])
+
+
 def _duel(mine: Floats, theirs: Floats) -> Floats:
     """By [offensive, damage, defensive], from each side's chance to have dropped the other by each round.
 
@@ -195,13 +212,8 @@ def advise(question: Question) -> Advice:
         [matchup.attack.damage.with_extra_dice(extra * damage_step) for extra in range(len(damage))],
     )
     if question.aim is Aim.DUEL:
-        reply = question.reply
-        if reply is None:
-            raise Refusal("This opponent has no attack to duel with.")
-        theirs = _Choices(
-            [defended(reply, extra * defense_step) for extra in range(len(defensive))], [reply.attack.damage]
-        )
-        values = _duel(mine.dropped(DUEL_ROUNDS), theirs.dropped(DUEL_ROUNDS)[:, 0])
+        theirs = _dropped_by(question.replies, [extra * defense_step for extra in range(len(defensive))])
+        values = _duel(mine.dropped(DUEL_ROUNDS), theirs)
     else:
         defensive = [0]
         drop = question.aim is Aim.DROP

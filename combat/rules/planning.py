@@ -13,8 +13,8 @@ from characters.rules.sheet import Sheet, sheet
 from characters.rules.tables import ABILITIES
 from combat.rules import profiles
 from combat.rules.advisor import MAX_EXTRA_DICE, Aim, Plan, Prices, Question, affordable, improved
-from combat.rules.attack import Matchup
-from combat.rules.tactics import Option, best_attack
+from combat.rules.attack import D20Attack, Matchup
+from combat.rules.tactics import Option, ranked_attacks
 
 TYPICAL_SCORE = 14
 
@@ -99,8 +99,14 @@ class Study:
         return profiles.against(profiles.talent_attack(self.character, self.talent), self.foe)
 
     @cached_property
-    def reply(self) -> Option | None:
-        return best_attack(self.foe, self.character)
+    def replies(self) -> list[Option]:
+        """The foe's attacks that could be its best: none below its best weapon, which no plan weakens."""
+        replies = []
+        for option in ranked_attacks(self.foe, self.character):
+            replies.append(option)
+            if isinstance(option.odds.matchup.attack, D20Attack):
+                break
+        return replies
 
     def _lines(self) -> Iterator[tuple[str, TalentLine | None, ImprovementLine | None]]:
         for kind, line in zip(DICE_KINDS, (self.talent, self.guard, self.talent), strict=True):
@@ -110,8 +116,8 @@ class Study:
         lines = [each for _, _, each in self._lines()]
         offensive, defensive, damage = map(_prices, lines)
         prices = Prices(offensive, defensive, damage, tuple(e.improvement.step if e else 1 for e in lines))
-        reply = self.reply.odds.matchup if aim is Aim.DUEL and self.reply else None
-        return Question(self.matchup, prices, budget, aim, attacks, reply)
+        replies = tuple(each.odds.matchup for each in self.replies) if aim is Aim.DUEL else ()
+        return Question(self.matchup, prices, budget, aim, attacks, replies)
 
     def changes(self, plan: Plan) -> list[Change]:
         return [

@@ -30,15 +30,19 @@ def _is_dependable(attacker: Sheet, key: str) -> bool:
 
 
 @lru_cache(maxsize=512)
-def best_attack(attacker: Sheet, target: Sheet) -> Option | None:
-    """The attack that takes most hit points on average."""
+def ranked_attacks(attacker: Sheet, target: Sheet) -> tuple[Option, ...]:
+    """Those that take most hit points on average come first."""
     options = []
     for key, name in profiles.attacks(attacker).items():
         if _is_dependable(attacker, key):
             with suppress(Refusal):  # past the limits of what odds are worked out for
                 odds = Odds(profiles.matchup(attacker, key, target))
                 options.append(Option(name, odds, odds.expected_damage))
-    return max(options, key=lambda option: option.expected_damage, default=None)
+    return tuple(sorted(options, key=lambda option: -option.expected_damage))
+
+
+def best_attack(attacker: Sheet, target: Sheet) -> Option | None:
+    return next(iter(ranked_attacks(attacker, target)), None)
 
 
 class Trade(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
@@ -43,13 +43,16 @@ def _count(attacks: float | None) -> str:
 
 def _table(title: str, goal: str, attackers: Sequence[Group], targets: Sequence[Group]) -> dict[str, Any]:
     grid, attacks, total = assault(attackers, targets)
-    heads = sum(group.size for group in attackers)
+    heads, names = sum(group.size for group in attackers), [group.name for group in targets]
     return {
         "title": title,
         "goal": goal,
-        "targets": [group.name for group in targets],
-        "rows": [(group.name, list(map(_cell, row))) for group, row in zip(attackers, grid, strict=True)],
-        "attacks": list(map(_count, attacks)),
+        "targets": names,
+        "rows": [
+            (group.name, [(name, *_cell(option)) for name, option in zip(names, row, strict=True)])
+            for group, row in zip(attackers, grid, strict=True)
+        ],
+        "attacks": list(zip(names, map(_count, attacks), strict=True)),
         "total": _count(total),
         "pace": f"about {_count(total / heads)} rounds at one attack each" if total else "it cannot be done",
     }
@@ -59,7 +62,10 @@ def _table(title: str, goal: str, attackers: Sequence[Group], targets: Sequence[
 @throttled
 def forecast(request: HttpRequest, pk: int) -> HttpResponse:
     encounter = get_object_or_404(Encounter, pk=pk)
-    encounter.campaign = campaign = campaign_seat(user_id(request), encounter.campaign_id, gm=True).campaign
+    campaign, is_gm = campaign_seat(user_id(request), encounter.campaign_id)
+    if not is_gm:  # That an encounter is being prepared is itself a secret.
+        raise Http404
+    encounter.campaign = campaign
     fighters = fighters_of(encounter)
     foes = _groups(each for each in fighters if each.character.npc)
     party = _groups([each for each in fighters if not each.character.npc] or party_of(campaign))

@@ -4,9 +4,15 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 from django.core.cache import cache
+from django.test import Client
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from characters.rules.formula import VARIABLES
+from combat.forms.lab import READINGS
 from combat.views import throttle
 from combat.views.chart import Series, line_chart
+from tests.characters.rules.test_formula import formulas
 from tests.combat.reading import words
 
 INLINE = {"HX-Request": "true"}
@@ -88,3 +94,21 @@ def test_a_charts_axes_end_on_round_numbers():
     assert [text for _, text in chart.y_ticks] == ["0%", "10%", "20%", "30%", "40%"]
     assert [text for _, text in chart.x_ticks] == ["0", "5", "10", "15"]
     assert chart.lines[0].path == "M58.0 222.0 384.0 27.8"
+
+
+texts = formulas.map(str) | st.sampled_from(
+    ["", "d20 + 4", "3d6", "0", "-7", "d1000", "d6 x 1000000", "d1 - 9d6"]
+)
+
+
+@settings(max_examples=40)
+@given(
+    st.fixed_dictionaries(
+        dict.fromkeys(["f1", "f2", "defense", "damage"], texts)
+        | {"k1": st.sampled_from(list(READINGS)), "hp": st.integers(1, 60), "attacks": st.integers(1, 4)}
+    )
+)
+def test_any_formulas_are_drawn_or_explained(query):
+    values = ",".join(f"{name}=2" for name in VARIABLES)
+    text = words(Client().get("/dice/", query | {"values": values}, headers=INLINE))
+    assert "Average" in text or "Formula" in text or "Type a formula" in text

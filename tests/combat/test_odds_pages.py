@@ -133,7 +133,7 @@ def test_the_forecast_groups_copies_and_is_the_gms_alone(table):
     assert "3 × Droid 50% Zapper, 5.5" in text
     assert "What this leaves out" in text
     assert [table.client(user).get(address).status_code for user in (table.player, table.stranger)] == [
-        403,
+        404,
         404,
     ]
 

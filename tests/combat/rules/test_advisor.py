@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from characters.rules.formula import parse
 from characters.rules.refusal import Refusal
 from combat.rules.advisor import Aim, Prices, Question, advise, defended, improved
-from combat.rules.attack import Matchup
+from combat.rules.attack import D20Attack, Matchup, Pool
 from combat.rules.odds import Odds, plain_matchup
 from tests.combat.rules.test_odds import d20_attacks, defenders, pool_attacks
 
@@ -31,7 +31,8 @@ def duel(mine, theirs):
 def value(question, offensive, defensive, damage):
     mine = improved(question.matchup, offensive, damage)
     if question.aim is Aim.DUEL:
-        return duel(mine, defended(question.reply, defensive))
+        replies = [defended(reply, defensive) for reply in question.replies]
+        return duel(mine, max(replies, key=lambda reply: Odds(reply).expected_damage))
     odds = Odds(mine)
     return odds.drop_within(question.attacks) if question.aim is Aim.DROP else odds.expected_damage
 
@@ -46,11 +47,11 @@ def cost(offensive, defensive, damage):
 @settings(max_examples=15)
 @given(
     matchup=st.builds(Matchup, pool_attacks, defenders),
-    reply=st.builds(Matchup, pool_attacks | d20_attacks, defenders),
+    replies=st.lists(st.builds(Matchup, pool_attacks | d20_attacks, defenders), min_size=1, max_size=2),
     attacks=st.integers(1, 5),
 )
-def test_the_advisor_agrees_with_brute_force(aim, budget, matchup, reply, attacks):
-    question = Question(matchup, PRICES, budget, aim, attacks, reply)
+def test_the_advisor_agrees_with_brute_force(aim, budget, matchup, replies, attacks):
+    question = Question(matchup, PRICES, budget, aim, attacks, tuple(replies))
     defenses = range(8) if aim is Aim.DUEL else [0]
     splits = [split for split in product(range(8), defenses, range(8)) if cost(*split) <= budget]
     values = {split: value(question, *split) for split in splits}
@@ -78,7 +79,7 @@ def test_a_hopeless_attack_gets_no_plan():
 
 def test_a_level_twenty_budget_fits_and_a_mirror_duel_starts_even():
     matchup = plain_matchup(parse("20 + 2d6"), parse("20 + 2d6"), parse("8 + 2d6"), 180)
-    question = Question(matchup, PRICES, 220, Aim.DUEL, reply=matchup)
+    question = Question(matchup, PRICES, 220, Aim.DUEL, replies=(matchup,))
     advice = advise(question)
     assert advice.before == pytest.approx(0.5)
     assert advice.best()[0].value > 0.99
@@ -90,3 +91,14 @@ def test_a_purchase_can_be_worth_several_dice():
     matchup = plain_matchup(parse("9"), parse("0"), parse("2d6"), 30)
     (plan,) = advise(Question(matchup, PRICES._replace(steps=(1, 1, 2)), 3)).best(1)
     assert (plan.damage, plan.value) == (2, pytest.approx(21))
+
+
+def test_defensive_dice_are_worth_nothing_once_the_foe_would_draw_a_weapon():
+    talent = plain_matchup(parse("2d6"), parse("2d6"), parse("10"), 30)
+    weapon = Matchup(D20Attack(1, Pool(parse("10"))), talent.defender)
+    prices = Prices(defensive=HIT_PRICES)
+    plans = [
+        advise(Question(talent, prices, 12, Aim.DUEL, replies=replies)).best()[0].defensive
+        for replies in ((talent,), (talent, weapon))
+    ]
+    assert plans == [6, 1]
