@@ -7,18 +7,9 @@ from django import forms
 from characters.models import Character
 from characters.models.character import MOST_SCORE
 from characters.models.fields import NAME_LENGTH
-from characters.rules.refusal import Refusal
 from characters.rules.validation import MOST_LEVELS
 
 LARGEST_ID = 2**63 - 1
-
-
-def cleaned(form: forms.BaseForm) -> dict[str, Any]:
-    """For a form that is a button or a single box, and has no place to show errors."""
-    if not form.is_valid():
-        name, errors = next(iter(form.errors.items()))
-        raise Refusal(f"{form[name].label}: {errors[0]}")
-    return form.cleaned_data
 
 
 def _slug(**options: Any) -> forms.CharField:

@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from characters.actions import levels, picks
-from characters.forms.builder import ClassForm, HitDieForm, PickForm, SlotForm, cleaned
+from characters.forms.builder import ClassForm, HitDieForm, PickForm, SlotForm
 from characters.models.access import Access, character_access
 from characters.models.loading import sheet_of
 from characters.rules.advancement import LevelLine, Slot, advance
@@ -22,6 +22,7 @@ from characters.rules.vitals import hit_die
 from characters.views.builder.overview import show_overview
 from characters.views.builder.page import build_url, builder_page, class_lists, level_url, sent
 from characters.views.builder.picker import CHIP_KINDS, MOST_ROWS, picker_chips, picker_rows, switched_kinds
+from characters.views.campaign.frame import cleaned
 from characters.views.requests import actor_of, is_htmx, user_id
 
 # The changes that get a tile. The others are listed below them.

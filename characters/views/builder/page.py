@@ -7,10 +7,10 @@ from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from characters.forms.builder import cleaned
 from characters.models.access import Access, character_access
 from characters.rules.options import ClassOption, class_options
 from characters.rules.sheet import Sheet
+from characters.views.campaign.frame import cleaned
 from characters.views.requests import is_htmx, user_id
 
 
