@@ -158,9 +158,11 @@ class Index:
         if not words:
             return rows
         phrase = " ".join(words)
-        named = [row for row in rows if phrase in row.name]
-        named.sort(key=lambda row: (row.name != phrase, not row.name.startswith(phrase)))
-        return named + [row for row in rows if phrase not in row.name]
+        starting, within, rest = list[Row](), list[Row](), list[Row]()
+        for row in rows:
+            place = row.name.find(phrase)
+            (rest if place < 0 else within if place else starting).append(row)
+        return sorted(starting, key=lambda row: row.name != phrase) + within + rest
 
 
 @lru_cache(maxsize=32)
