@@ -5,6 +5,7 @@ from characters.views.builder.new import new_character
 
 urlpatterns: list[URLPattern | URLResolver] = [
     path("", include("characters.views.campaign.urls")),
+    path("", include("characters.views.transfer.urls")),
     path("characters/new/", new_character, name="character-new"),
     path("characters/<int:pk>/build/", include("characters.views.builder.urls")),
     path("compendium/", compendium.compendium, name="compendium"),

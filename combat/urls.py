@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, path
 
-from combat.views import advisor, forecast, lab, odds
+from combat.views import advisor, forecast, lab, odds, printing
 
 urlpatterns: list[URLPattern | URLResolver] = [
     path("dice/", lab.dice_lab, name="dice-lab"),
@@ -9,4 +9,5 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("characters/<int:pk>/advisor/<str:slug>/", advisor.advisor, name="advisor"),
     path("characters/<int:pk>/advisor/<str:slug>/buy/", advisor.buy, name="advisor-buy"),
     path("encounters/<int:pk>/forecast/", forecast.forecast, name="forecast"),
+    path("encounters/<int:pk>/print/", printing.print_encounter, name="encounter-print"),
 ]

@@ -16,7 +16,7 @@ Entries = Annotated[tuple[Written, ...], Field(max_length=MAX_ENTRIES)]
 Score = Annotated[int, Field(ge=0, le=99)]
 Bonus = Annotated[int, Field(ge=-99, le=999)]
 Count = Annotated[int, Field(ge=0, le=9999)]
-Amount = Annotated[int, Field(ge=0, le=999_999_999)]
+Amount = Annotated[int, Field(ge=0, le=100_000_000)]
 
 
 class Frozen(BaseModel):

@@ -14,6 +14,7 @@ from characters.transfer.draft import Draft
 from characters.transfer.printed import SKILL, at_rest, compare
 
 MOST_ITEMS_TRIED = 8
+MOST_WEAPONS_TRIED = 2
 
 
 def complete(
@@ -26,6 +27,10 @@ def complete(
     if any(item.equipped is None for item in draft.items):
         choices = _equipped_as_printed(choices, printed, library)
     return choices
+
+
+def _differences(printed: Mapping[str, int], reading: Choices, library: Library) -> int:
+    return sum(comparison.differs for comparison in compare(printed, reading, library))
 
 
 def _without_gear_in_scores(choices: Choices, library: Library) -> Choices:
@@ -44,7 +49,7 @@ def _without_gear_in_scores(choices: Choices, library: Library) -> Choices:
 def _unburdened(
     choices: Choices, printed: Mapping[str, int], library: Library, remarks: list[str]
 ) -> Choices:
-    """A block lists all that its character owns and counts no load, unless its speed shows one."""
+    """A block lists all that its character owns and counts no load, unless its numbers show one."""
     laden = at_rest(choices, library)
     if not laden.is_heavy_laden:
         return choices
@@ -58,7 +63,7 @@ def _unburdened(
     if at_rest(light, library).is_heavy_laden:
         light = choices._replace(possessions=tuple(each._replace(weight=0) for each in choices.possessions))
         remark = "The listed weapons and armor would be a heavy load, so their weight is set to 0."
-    if laden.speed.total == printed.get("speed") != at_rest(light, library).speed.total:
+    if _differences(printed, choices, library) < _differences(printed, light, library):
         return choices
     remarks.append(remark)
     return light
@@ -110,13 +115,13 @@ def _equipped_as_printed(choices: Choices, printed: Mapping[str, int], library: 
     ]
     weapons = [place for place, item in enumerate(items) if isinstance(item, Weapon)]
 
-    def differences(reading: Choices) -> int:
-        return sum(comparison.differs for comparison in compare(printed, reading, library))
-
-    for place in [*gear[:MOST_ITEMS_TRIED], *weapons[:1]]:
+    for place in [*gear[:MOST_ITEMS_TRIED], *weapons[:MOST_WEAPONS_TRIED]]:
         possessions = list(choices.possessions)
         possessions[place] = possessions[place]._replace(equipped=True)
         equipped = choices._replace(possessions=tuple(possessions))
-        if differences(equipped) <= differences(choices):
+        # A second weapon is in hand only if a printed number needs it to be.
+        if _differences(printed, equipped, library) + (place in weapons[1:]) <= _differences(
+            printed, choices, library
+        ):
             choices = equipped
     return choices

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
-from characters.rules.choices import Adjustment, Choices
+from characters.rules.choices import Adjustment, Choices, Play
+from characters.rules.hit_dice import hit_dice
 from characters.rules.library import Library
 from characters.rules.sheet import Sheet, sheet
 
@@ -50,7 +51,7 @@ class Comparison(NamedTuple):
 
 def at_rest(choices: Choices, library: Library) -> Sheet:
     """The sheet with no wounds, conditions or toggles, which is what a stat block shows."""
-    play = type(choices.play)(dark_side=choices.play.dark_side)
+    play = Play(dark_side=choices.play.dark_side)
     return sheet(choices._replace(play=play), library)
 
 
@@ -96,13 +97,17 @@ def keeping(printed: Mapping[str, int], keys: Collection[str], choices: Choices,
 def with_hit_dice_for(total: int, choices: Choices, library: Library) -> Choices:
     """Fill in the unrolled hit dice so that they give `total`, if any roll of them could have."""
     current = at_rest(choices, library)
-    lines = [line for line in current.advancement.levels if line.rolls_hit_die and line.level.die is None]
-    if current.hit_points.total == total or not lines:
-        return choices
-    # Below this face, a level's hit points stay at their floor of 1.
-    dice = {
-        line.number: min(max(1, 1 - current.modifiers["con"]), line.character_class.hit_die) for line in lines
+    unrolled = {
+        line.number: hit_dice(current.standing, line.character_class, line.number)
+        for line in current.advancement.levels
+        if line.level.die is None
     }
+    unrolled = {number: each for number, each in unrolled.items() if each.highest}
+    if current.hit_points.total == total or not unrolled:
+        return choices
+    # Below this roll, a level's hit points stay at their floor of 1.
+    floor = 1 - current.modifiers["con"]
+    dice = {number: min(max(each.lowest, floor), each.highest) for number, each in unrolled.items()}
 
     def rolled() -> Choices:
         levels = (
@@ -111,12 +116,9 @@ def with_hit_dice_for(total: int, choices: Choices, library: Library) -> Choices
         return choices._replace(build=choices.build._replace(levels=tuple(levels)))
 
     short = total - at_rest(rolled(), library).hit_points.total
-    room = [
-        line.number
-        for face in range(2, max(line.character_class.hit_die for line in lines) + 1)
-        for line in lines
-        if dice[line.number] < face <= line.character_class.hit_die
-    ]
+    # Each step raises one die by one, taking the levels in turn so that the rolls come out even.
+    faces = range(2, max(each.highest for each in unrolled.values()) + 1)
+    room = [n for face in faces for n, each in unrolled.items() if dice[n] < face <= each.highest]
     if not 0 <= short <= len(room):
         return choices
     for number in room[:short]:

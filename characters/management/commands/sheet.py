@@ -6,16 +6,13 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from characters.actions.imports import Landing
 from characters.management.json_command import JsonCommand
-from characters.models.campaign import DEFAULT_RULESET
-from characters.models.library.stack import ruleset_library
 from characters.rules.refusal import Refusal
 from characters.rules.sheet import Sheet
 from characters.rules.tables import ABILITIES
-from characters.transfer.catalog import catalog_of
-from characters.transfer.printed import FIGURES, at_rest
+from characters.transfer.printed import FIGURES
 from characters.transfer.readers import MAX_FILE_BYTES, decode, read
-from characters.transfer.resolve import resolve
 from project.prepare import prepare
 
 NUMBERS = ("bab", "reflex", "flat_footed", "fortitude", "will", "threshold", "hp", "grapple")
@@ -29,14 +26,13 @@ class Command(JsonCommand):
 
     def answers(self, **options: Any) -> Iterator[dict[str, Any]]:
         prepare()
-        library = ruleset_library(DEFAULT_RULESET)
+        landing = Landing()
         for path in options["files"]:
             try:
                 with path.open("rb") as file:
-                    drafts = read(decode(file.read(MAX_FILE_BYTES + 1)), catalog_of(library).known)
-                for draft in drafts:
-                    resolved = resolve(draft, library)
-                    yield answer(at_rest(resolved.choices, library), [each.name for each in resolved.unknown])
+                    sources = read(decode(file.read(MAX_FILE_BYTES + 1)), landing.known)
+                for arrival in map(landing.arrival, sources):
+                    yield answer(arrival.sheet, [each.name for each in arrival.unknown])
             except OSError as error:
                 raise Refusal(f"{path}: {error.strerror}.") from None
             except Refusal as refusal:

@@ -1,7 +1,7 @@
 """Work out a file's format and read it into drafts. Nothing here needs a database."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from pydantic_core import from_json
 
 from characters.rules.refusal import Refusal
+from characters.transfer.character_file import CharacterFile, is_datapad, read_character_file
 from characters.transfer.draft import Draft, complaint
 from characters.transfer.readers.foundry import is_foundry, read_foundry
 from characters.transfer.readers.outline import is_outline, read_outline
@@ -16,9 +17,17 @@ from characters.transfer.readers.swse import is_swse, read_swse
 from characters.transfer.readers.text.stat_block import read_stat_blocks
 from characters.transfer.spelling import Known
 
+Source = Draft | CharacterFile
+Data = dict[str, Any]
+
 MAX_FILE_BYTES = 10_000_000
 MAX_TEXT_LENGTH = 4_000_000
-JSON_FORMATS = [(is_swse, read_swse), (is_foundry, read_foundry), (is_outline, read_outline)]
+JSON_FORMATS: list[tuple[Callable[[Data], bool], Callable[[Data], Sequence[Source]]]] = [
+    (is_datapad, read_character_file),
+    (is_swse, read_swse),
+    (is_foundry, read_foundry),
+    (is_outline, read_outline),
+]
 
 
 def decode(content: bytes) -> str:
@@ -32,7 +41,7 @@ def decode(content: bytes) -> str:
         ) from None
 
 
-def read(text: str, known: Known) -> list[Draft]:
+def read(text: str, known: Known) -> Sequence[Source]:
     """Every character in `text`, or a Refusal that says why it holds none."""
     text = text.lstrip("\ufeff").strip()
     if not text:
@@ -63,7 +72,7 @@ def _refusing(place: str) -> Iterator[None]:
 def _json_documents(text: str) -> list[tuple[str, Any]]:
     """One JSON value, a list of them, or one a line; each with the place to name in a refusal."""
     try:
-        whole = from_json(text)
+        whole = from_json(text, allow_inf_nan=False)
     except ValueError as error:
         lines = text.split("\n")
         if not lines[0].rstrip().endswith("}") or len(lines) == 1:
@@ -76,12 +85,12 @@ def _json_documents(text: str) -> list[tuple[str, Any]]:
 
 def _json_line(number: int, line: str) -> Any:
     try:
-        return from_json(line.strip().lstrip("\ufeff"))
+        return from_json(line.strip().lstrip("\ufeff"), allow_inf_nan=False)
     except ValueError as error:
         raise Refusal(f"Line {number} is not valid JSON: {str(error).replace('line 1 ', '')}.") from None
 
 
-def _read_json(place: str, data: Any) -> list[Draft]:
+def _read_json(place: str, data: Any) -> Sequence[Source]:
     with _refusing(place):
         for recognises, reader in JSON_FORMATS:
             if isinstance(data, dict) and recognises(data):

@@ -40,7 +40,7 @@ LABELS = [
     (
         "kept",
         Needs.NOTHING,
-        r"starship man[eo]{1,2}uv[er]{2}s(?: known)?|formula talents|force regimens",
+        r"starship man[eo]{1,2}uv[er]{2}s(?: known)?|formula talents|base defense|force regimens",
     ),
     ("senses", Needs.NOTHING, r"senses"),
     ("languages", Needs.NOTHING, r"languages(?: known| spoken)?"),
@@ -103,6 +103,7 @@ WEAPON = re.compile(r"(?!\s{1,2}(?:defen[sc]e|smash|disarm|weapons)\b)[^,;]{0,80
 INVENTORIES = {"talents", "feats", "skills", "possessions", "systems", "powers", "techniques", "secrets"}
 # A bracket left open must not swallow the rest of the block when a stray one closes it much later.
 FRESH_START = re.compile(r"^(?:base at|abilities|talents|feats|skills|possessions|defenses)", re.I | re.M)
+TITLE = re.compile(r"[^\n]{1,120}?\bCL\s?\d", re.IGNORECASE)
 SCORE_TABLE = re.compile(
     r"\s{1,2}".join(f"(?:{long}|{short})" for short, long in ABILITIES.items())
     + r"[\s:]{1,30}"
@@ -128,7 +129,9 @@ def sections(block: str) -> list[Section]:
     found: list[Section] = []
     kind, label, start = "header", "", 0
     seen: set[str] = set()
-    for match in LABEL.finditer(visible):
+    # A name may hold a label ("Melee Specialist CL 2"), so the search starts after the title.
+    title = TITLE.match(block)
+    for match in LABEL.finditer(visible, title.end() if title else 0):
         next_kind, needs, _ = LABELS[int(str(match.lastgroup).removeprefix("label"))]
         if next_kind in {"speed", "destiny_points"} and not NUMBER.match(visible, match.end()):
             next_kind, needs = "kept", Needs.LINE
