@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 from characters.models.access import campaign_seat, character_access
 from characters.models.loading import sheet_of, sheets_of
 from characters.models.party import party_of
+from characters.rules.entries import Feature, ForcePower
 from characters.rules.numbers import Number
 from characters.rules.sheet import Sheet
 from characters.rules.tables import CONDITION_PENALTY, HELPLESS_STEP
@@ -78,12 +79,19 @@ def _counters(sheet: Sheet, now: Sheet) -> list[tuple[str, SafeString]]:
     return counters + [(line.feature.name, boxes(line.most, line.spent)) for line in now.uses.values()]
 
 
+def _rule(feature: Feature) -> str:
+    """With no screen at hand, the page has to carry the whole rule."""
+    tiers = feature.tiers if isinstance(feature, ForcePower) else ()
+    results = (f"DC {tier.dc}: {tier.text or tier.damage}" for tier in tiers if tier.text or tier.damage)
+    return " ".join(filter(None, [feature.summary, feature.reminder, " · ".join(results)]))
+
+
 def _features(sheet: Sheet) -> list[tuple[str, list[tuple[str, str]]]]:
     groups = {
         title: [
             (
                 f"{name} ×{held.times}" if held.times > 1 else name,
-                held.feature.summary or held.feature.reminder,
+                _rule(held.feature),
             )
             for name, held in sheet.features
             if held.feature.kind in kinds

@@ -1,8 +1,8 @@
-"""The party table and the roll log as CSV."""
+"""A campaign's Export tab, with the party table and the roll log as CSV."""
 
 from collections.abc import Iterator
 
-from django.http import HttpRequest, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
@@ -14,11 +14,18 @@ from characters.models.party import party_of
 from characters.rules.sheet import Sheet
 from characters.transfer.printed import FIGURES
 from characters.transfer.spreadsheets import Cell
+from characters.views.campaign.frame import campaign_page
 from characters.views.requests import user_id
 from characters.views.transfer.downloads import csv_download
 
 D20_FIGURES = ("reflex", "flat_footed", "fortitude", "will", "threshold", "grapple")
 LOG_COLUMNS = ("Time", "User", "Kind", "What happened", "Roll", "Formula", "Dice", "Total", "Marks")
+
+
+@require_safe
+def export_page(request: HttpRequest, pk: int) -> HttpResponse:
+    seat = campaign_seat(user_id(request), pk)
+    return campaign_page(request, seat, "characters/transfer/export_campaign.html", "export")
 
 
 def _party_row(character: Character, sheet: Sheet, player: str) -> dict[str, Cell]:

@@ -10,6 +10,7 @@ character = [
     path("print/", printing.print_character, name="character-print"),
 ]
 campaign = [
+    path("export/", tables.export_page, name="campaign-export"),
     path("export/party/", tables.party_csv, name="party-csv"),
     path("export/log/", tables.log_csv, name="log-csv"),
     path("print/", printing.print_party, name="party-print"),
