@@ -20,6 +20,7 @@
     if (tone !== "bad") setTimeout(() => box.remove(), 5000);
   }
   on("toast", (event) => toast(event.detail.value));
+  on("announce", (event) => ($("announcer").textContent = event.detail.value));
 
   // The cookie is read for each request because signing in again, in another tab, replaces it.
   const csrfToken = () => document.cookie.match(/(?:^|; )[\w-]*csrftoken=(\w+)/)?.[1] || settings.csrf;
@@ -97,6 +98,15 @@
     xhr.sentFields = new Map(fields.map((field) => [field, stateOf(field)]));
     xhr.fromDialog = dialog.contains(elt);
   });
+
+  // Real dice are good for one roll.
+  on("htmx:afterRequest", ({ detail }) => {
+    if (detail.successful) all("[data-once]", detail.elt).forEach((field) => (field.value = ""));
+  });
+  // Text that saves itself is sent again when the network is back, and is not left behind unsaid.
+  const unsaved = () => all("[data-autosave] textarea").filter((field) => edited.has(field));
+  addEventListener("online", () => unsaved().forEach((field) => htmx.trigger(field.form, "change")));
+  addEventListener("beforeunload", (event) => unsaved().length && event.preventDefault());
 
   let place = [];
   function rememberPlace(sentFields) {

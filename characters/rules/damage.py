@@ -223,6 +223,12 @@ def apply_hit(body: Body, hit: Hit) -> Wound:
     return Wound(body, after, shielded, reduced, lost, halved, reached)
 
 
+def lose_hit_points(body: Body, amount: int) -> Wound:
+    """A plain loss, such as bleeding, which meets no shield, reduction or threshold."""
+    wound = apply_hit(replace(body, shield=0), Hit(amount, ignores_reduction=True, tests_threshold=False))
+    return wound._replace(before=body, after=replace(wound.after, shield=body.shield))
+
+
 def move_on_track(body: Body, steps: int) -> Body:
     """Move down the condition track, or up it with negative steps."""
     return replace(body, condition=min(max(body.condition + steps, 0), HELPLESS_STEP))

@@ -178,6 +178,10 @@ class Sheet(Bearer):
     def destiny_points(self) -> Resource:
         return vitals.destiny_points(self)
 
+    @property
+    def most_dark_side(self) -> int:
+        return self.scores["wis"].total if "wis" in self.scores else 0
+
     @cached_property
     def second_winds(self) -> Resource:
         return vitals.second_winds(self)

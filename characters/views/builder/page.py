@@ -12,6 +12,7 @@ from characters.rules.options import ClassOption, class_options
 from characters.rules.sheet import Sheet
 from characters.views.campaign.frame import cleaned
 from characters.views.requests import is_htmx, user_id
+from characters.views.sheet.frame import header
 
 
 class Figure(NamedTuple):
@@ -80,6 +81,8 @@ def builder_page(
         "screen": f"characters/builder/{template}.html",
     }
     inline = is_htmx(request) and "X-Live" not in request.headers
+    if not inline:
+        context = header(access, sheet, "build") | context
     response = render(request, f"characters/builder/page.html{'#inline' * inline}", context)
     if inline:
         moved = (

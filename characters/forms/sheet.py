@@ -1,0 +1,268 @@
+"""The sheet's forms. A small form's fields are named after the arguments of the action that it feeds."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+
+from characters.actions.personal import MOST_PORTRAIT_BYTES, encoded_portrait
+from characters.models import Possession
+from characters.models.fields import MOST_CREDITS, NAME_LENGTH
+from characters.models.personal import MOST_NOTE_LENGTH
+from characters.rules.bearer import Owned
+from characters.rules.dice import FORMULA_KINDS, MAX_TYPED_LENGTH
+from characters.rules.entries import Armor, Item, Weapon
+from characters.rules.formula import MAX_LENGTH, parse
+from characters.rules.prices import MARKETS
+from characters.rules.refusal import Refusal
+
+MOST_AMOUNT = 100_000
+DAMAGE_KINDS = {
+    "": "An ordinary hit",
+    "stun": "Stun",
+    "ion": "Ion",
+    "piercing": "Ignores damage reduction, as a lightsaber does",
+    "loss": "Plain loss: no shields, reduction or threshold",
+}
+WEAPON_FIELDS = ("damage", "attack_bonus", "damage_bonus")
+ARMOR_FIELDS = ("armor_reflex", "armor_fortitude", "max_dex")
+
+
+def _words(*words: str, **options: Any) -> forms.ChoiceField:
+    return forms.ChoiceField(choices=[(word, word) for word in words], **options)
+
+
+def _step() -> forms.TypedChoiceField:
+    return forms.TypedChoiceField(choices=[(1, "1"), (-1, "-1")], coerce=int)
+
+
+def _key() -> forms.CharField:
+    return forms.CharField(max_length=2 * NAME_LENGTH)
+
+
+def _row() -> forms.IntegerField:
+    return forms.IntegerField(min_value=1, max_value=2**62)
+
+
+def _typed_dice() -> forms.CharField:
+    return forms.CharField(label="Real dice", max_length=MAX_TYPED_LENGTH, required=False)
+
+
+class NoFields(forms.Form):
+    pass
+
+
+class StepForm(forms.Form):
+    change = _step()
+
+
+class SwitchForm(forms.Form):
+    on = forms.BooleanField(required=False)
+
+
+class KeyForm(forms.Form):
+    key = _key()
+
+
+class RowForm(forms.Form):
+    row = _row()
+
+
+class SettingForm(forms.Form):
+    """A button sends one value, so it names both what it sets and the amount: "power-attack:3"."""
+
+    set = forms.RegexField(r"\A[^:]+:-?[0-9]{1,4}\Z", max_length=2 * NAME_LENGTH)
+
+    def clean(self) -> dict[str, Any]:
+        key, _, amount = self.cleaned_data.get("set", ":0").partition(":")
+        return {"key": key, "amount": int(amount)}
+
+
+class RowSettingForm(SettingForm):
+    set = forms.RegexField(r"\A[0-9]{1,18}:(-1|0|1)\Z")
+
+    def clean(self) -> dict[str, Any]:
+        values = super().clean()
+        return {"row": int(values["key"] or 0), "amount": values["amount"]}
+
+
+class HitPointsForm(forms.Form):
+    change = _words("damage", "heal", "bonus")
+    amount = forms.IntegerField(min_value=1, max_value=MOST_AMOUNT)
+    kind = forms.ChoiceField(choices=DAMAGE_KINDS, required=False)
+    damage_type = forms.CharField(max_length=NAME_LENGTH, required=False)
+
+
+class WakeForm(forms.Form):
+    stunned = forms.BooleanField(required=False)
+    dice = _typed_dice()
+
+
+class CheckForm(KeyForm):
+    modifier = forms.IntegerField(min_value=-100, max_value=100, required=False)
+    dice = _typed_dice()
+
+    def clean_modifier(self) -> int:
+        return self.cleaned_data["modifier"] or 0
+
+
+class FormulaForm(forms.Form):
+    formula = forms.CharField(max_length=MAX_LENGTH)
+    kind = _words(*FORMULA_KINDS, required=False)
+    dice = _typed_dice()
+
+
+class FollowUpForm(forms.Form):
+    event = forms.UUIDField()
+    offer = _words("boost", "reroll")
+    dice = _typed_dice()
+
+
+class ImprovementForm(forms.Form):
+    talent = _key()
+    improvement = _key()
+
+
+class DefenseForm(forms.Form):
+    talent = forms.CharField(max_length=NAME_LENGTH, required=False)
+
+
+class CreditsForm(StepForm):
+    amount = forms.IntegerField(min_value=1, max_value=MOST_CREDITS)
+    reason = forms.CharField(max_length=NAME_LENGTH, required=False)
+
+
+class BuyForm(forms.Form):
+    item = _key()
+    quantity = forms.IntegerField(min_value=1, max_value=MOST_AMOUNT)
+    market = forms.ChoiceField(choices=MARKETS)
+
+
+class PartWithForm(RowForm):
+    quantity = forms.IntegerField(min_value=1, max_value=MOST_AMOUNT)
+    each = forms.IntegerField(label="Credits each", min_value=0, max_value=MOST_CREDITS)
+    sold = forms.BooleanField(required=False)
+
+
+class PossessionForm(forms.ModelForm[Possession]):
+    class Meta:
+        model = Possession
+        fields = [
+            "name",
+            "quantity",
+            "weight",
+            "grip",
+            "mode",
+            *WEAPON_FIELDS,
+            *ARMOR_FIELDS,
+            "note",
+            "carried",
+        ]
+        labels = {
+            "weight": "Kilograms each",
+            "damage": "Damage dice",
+            "armor_reflex": "Reflex bonus",
+            "armor_fortitude": "Fortitude bonus",
+            "max_dex": "Dex limit",
+            "carried": "Carried, and so part of the load",
+        }
+
+    def drop(self, *names: str) -> None:
+        for name in names:
+            del self.fields[name]
+
+    def clean_damage(self) -> str:
+        text: str = self.cleaned_data["damage"]
+        try:
+            if text:
+                parse(text)
+        except Refusal as refusal:
+            raise forms.ValidationError(str(refusal)) from None
+        return text
+
+
+class CustomItemForm(PossessionForm):
+    item = forms.ChoiceField(
+        label="Works like",
+        required=False,
+        help_text="A weapon takes its group, range and size from this. Figures left blank are this item’s.",
+    )
+    field_order = ["name", "item"]
+
+    def __init__(self, data: Mapping[str, Any] | None, items: list[Item], d20: bool) -> None:
+        super().__init__(data)
+        self.fields["name"].required = True
+        self.drop("grip", "mode", "carried", *(() if d20 else WEAPON_FIELDS + ARMOR_FIELDS))
+        base = self.fields["item"]
+        assert isinstance(base, forms.ChoiceField)
+        base.choices = [("", "Nothing in the library"), *((item.slug, item.name) for item in items)]
+        if not items:
+            self.drop("item")
+
+
+class EditItemForm(PossessionForm):
+    def __init__(self, data: Mapping[str, Any] | None, owned: Owned, d20: bool) -> None:
+        super().__init__(data, initial=owned.possession._asdict())
+        item = owned.item
+        if not (d20 and (owned.is_armor or item is None)):
+            self.drop(*ARMOR_FIELDS)
+        if isinstance(item, Weapon):
+            modes = {"stun": item.stun == "setting", "thrown": "throwable" in item.properties}
+            self._offer("mode", [(mode, mode.title()) for mode, has in modes.items() if has])
+            self._offer("grip", [("one", "One hand"), ("two", "Two hands")])
+        else:
+            self.drop("grip", "mode", *WEAPON_FIELDS)
+        usual = {"name": item.name, "weight": f"{item.weight:g}"} if item else {}
+        if isinstance(item, Weapon | Armor):
+            usual |= (
+                {"damage": item.damage} if isinstance(item, Weapon) else {"armor_reflex": str(item.reflex)}
+            )
+        for name, field in self.fields.items():
+            # The form carries what it first showed, so that only what the user changed is written.
+            field.show_hidden_initial = True
+            if name in usual:
+                field.widget.attrs["placeholder"] = usual[name]
+
+    def _offer(self, name: str, options: list[tuple[str, str]]) -> None:
+        if options:
+            self.fields[name] = forms.ChoiceField(choices=[("", "As usual"), *options], required=False)
+        else:
+            self.drop(name)
+
+
+class AdjustmentForm(forms.Form):
+    target = forms.ChoiceField(label="Number")
+    amount = forms.IntegerField(min_value=-1000, max_value=1000, help_text="Negative for a penalty.")
+    reason = forms.CharField(max_length=NAME_LENGTH, help_text="It is shown among the number’s parts.")
+    fixed = forms.BooleanField(label="Set the number to this amount instead of adding", required=False)
+
+    def __init__(self, data: Mapping[str, Any] | None, targets: Mapping[str, str], target: str) -> None:
+        super().__init__(data, initial={"target": target})
+        field = self.fields["target"]
+        assert isinstance(field, forms.ChoiceField)
+        field.choices = list(targets.items())
+
+
+class NotesForm(forms.Form):
+    # The limit counts each line end once, and browsers send two characters for it.
+    text = forms.CharField(label="Notes", max_length=2 * MOST_NOTE_LENGTH, required=False, strip=False)
+    version = forms.CharField(max_length=64, required=False)
+    discard = forms.BooleanField(required=False)
+
+
+class PortraitForm(forms.Form):
+    image = forms.FileField(
+        label="Picture",
+        widget=forms.FileInput({"accept": "image/jpeg,image/png,image/webp,image/gif"}),
+        help_text=f"JPEG, PNG, WebP or GIF, up to {MOST_PORTRAIT_BYTES >> 20} MB. It is cropped to a square.",
+    )
+
+    def clean_image(self) -> bytes:
+        file: UploadedFile[bytes] = self.cleaned_data["image"]
+        if (file.size or 0) > MOST_PORTRAIT_BYTES:
+            raise forms.ValidationError(f"A portrait can be at most {MOST_PORTRAIT_BYTES >> 20} MB.")
+        try:
+            return encoded_portrait(file)
+        except Refusal as refusal:
+            raise forms.ValidationError(str(refusal)) from None
