@@ -88,6 +88,7 @@
   }
   on("changed", changed);
   on("htmx:beforeSend", ({ detail }) => {
+    if (detail.requestConfig.verb === "get") return;
     requests++;
     begun++;
     detail.xhr.addEventListener("loadend", () => refresh(requests--));
@@ -132,7 +133,7 @@
     socket.onopen = () => report((offline = false), (status.dataset.connected = ""));
     socket.onmessage = ({ data }) => {
       listen();
-      if (data === "changed") changed();
+      if (data === "changed") htmx.trigger(document.body, "changed");
       else failures = 0;
     };
     // A refused socket gives no reason, but a fetch does.

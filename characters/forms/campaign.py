@@ -1,13 +1,25 @@
 """Forms for a campaign and the people in it."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 
 from characters.actions.invitations import LIFETIMES
+from characters.models import Campaign, Member, Role
 from characters.models.campaign import DEFAULT_RULESET
-from characters.models.fields import NAME_LENGTH
+from characters.models.fields import MOST_CREDITS, NAME_LENGTH
 from characters.models.library.stack import rulesets
+from characters.models.party import party_of
+
+MOST_AWARDED_EXPERIENCE = 1_000_000
+
+
+def offer(form: forms.Form, name: str, choices: Iterable[tuple[Any, Any]]) -> None:
+    field = form.fields[name]
+    assert isinstance(field, forms.ChoiceField)
+    field.choices = list(choices)
 
 
 class NameForm(forms.Form):
@@ -28,3 +40,42 @@ class NewCampaignForm(NameForm):
 
 class InviteForm(forms.Form):
     days = forms.TypedChoiceField(label="Works for", choices=LIFETIMES, coerce=int, initial=7)
+
+
+class RoleForm(forms.Form):
+    HAND_OVER = "hand over"
+
+    role = forms.ChoiceField(widget=forms.RadioSelect)
+
+    def __init__(self, data: QueryDict | None, member: Member, is_me: bool) -> None:
+        super().__init__(data, initial={"role": member.role})
+        roles = [(Role.PLAYER.value, "Player"), (Role.GM.value, "GM" if is_me else "GM, beside you")]
+        handing_over = [(self.HAND_OVER, "GM in your place: hand the campaign over, and become a player")]
+        offer(self, "role", roles if is_me else roles + handing_over)
+
+
+class PartyForm(forms.Form):
+    """Starts with the whole party ticked."""
+
+    who = forms.TypedMultipleChoiceField(
+        coerce=int, widget=forms.CheckboxSelectMultiple, error_messages={"required": "Choose someone."}
+    )
+
+    def __init__(self, data: QueryDict | None, campaign: Campaign) -> None:
+        party = party_of(campaign)
+        super().__init__(data, initial={"who": [character.pk for character in party]})
+        offer(self, "who", ((character.pk, character.name) for character in party))
+
+
+class AwardForm(PartyForm):
+    experience = forms.IntegerField(min_value=0, max_value=MOST_AWARDED_EXPERIENCE, required=False)
+    milestone = forms.BooleanField(label="A milestone: one level each", required=False)
+    credits = forms.IntegerField(min_value=0, max_value=MOST_CREDITS, required=False)
+    split = forms.BooleanField(
+        label="Split the amounts evenly", required=False, help_text="Otherwise each gets the whole amount."
+    )
+    reason = forms.CharField(label="What for (optional)", max_length=200, required=False)
+
+    def __init__(self, data: QueryDict | None, campaign: Campaign) -> None:
+        super().__init__(data, campaign)
+        del self.fields["experience" if campaign.milestones else "milestone"]

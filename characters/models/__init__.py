@@ -14,8 +14,10 @@ from characters.models.invitation import Invitation
 from characters.models.library import classes, entry, features, items
 from characters.models.library.pack import Pack
 from characters.models.library.revision import Revision
+from characters.models.party import Departure
 from characters.models.personal import Notes, Portrait
 from characters.models.play import ActiveEffect, Cooldown, PlayState, Use
+from characters.models.stash import StashItem
 
 __all__ = [
     "ActiveEffect",
@@ -23,6 +25,7 @@ __all__ = [
     "Campaign",
     "Character",
     "Cooldown",
+    "Departure",
     "Event",
     "FixedAttack",
     "Invitation",
@@ -37,6 +40,7 @@ __all__ = [
     "Purchase",
     "Revision",
     "Role",
+    "StashItem",
     "Use",
     "Waiver",
     "classes",

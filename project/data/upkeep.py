@@ -9,6 +9,8 @@ from contextlib import contextmanager, suppress
 from django.core.management import call_command
 from django.db import Error, close_old_connections, connection
 
+from characters.actions.campaigns import clear_expired
+from characters.actions.roster import end_old_loans
 from project.data import backup, locks
 from project.models import User
 
@@ -23,6 +25,8 @@ def do_round() -> None:
         if backup.daily_is_due() and User.objects.exists():
             backup.write_automatic("daily")
         call_command("clearsessions")
+        clear_expired()
+        end_old_loans()
 
 
 def _keep_up(stop: threading.Event) -> None:

@@ -5,9 +5,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from characters.actions.campaigns import create_campaign
+from characters.actions.campaigns import create_campaign, deleted_campaigns
+from characters.actions.roster import KEPT_FOR, deleted_characters
 from characters.forms.campaign import NewCampaignForm
-from characters.models import Character, Member
+from characters.models import Campaign, Character, Member
 from characters.models.loading import sheets_of
 from characters.views.campaign.frame import form_page, go_to, posted, shows_and_takes
 from characters.views.requests import actor_of, user_id
@@ -20,7 +21,9 @@ def home(request: HttpRequest) -> HttpResponse:
     mine = Character.objects.filter(Q(owner_id=me) | Q(borrower_id=me), npc=False, deleted_at=None)
     characters = list(mine.select_related("campaign"))
     playing = [character for character in characters if not character.retired]
+    deleted: list[Campaign | Character] = [*deleted_campaigns(me), *deleted_characters(me)]
     context = {
+        "deleted": [(each, each.deleted_at + KEPT_FOR) for each in deleted if each.deleted_at],
         "seats": seats.order_by("campaign__name", "pk"),
         "playing": list(zip(playing, sheets_of(playing), strict=True)),
         "retired": [character for character in characters if character.retired],

@@ -1,0 +1,67 @@
+"""Who is at the table, and who runs it. A campaign always has a GM."""
+
+from django.shortcuts import get_object_or_404
+
+from characters.actions.roster import depart
+from characters.actions.write import Actor, Write, campaign_write
+from characters.models import Event, Member, Role
+from characters.models.party import player_characters
+from characters.rules.refusal import Refusal
+
+
+def _member(write: Write, user_id: int) -> Member:
+    write.undoable = False
+    return get_object_or_404(Member.objects.select_related("user"), campaign=write.campaign, user_id=user_id)
+
+
+def _step_down(write: Write, member: Member) -> None:
+    campaign = member.campaign
+    heir = campaign.members.filter(role=Role.GM).exclude(pk=member.pk).order_by("pk").first()
+    if heir is None:
+        raise Refusal("A campaign needs a GM. Hand it over to someone first, or delete it.")
+    # NPCs belong to the campaign, so they must not go if this person's account does.
+    campaign.characters.filter(npc=True, owner=member.user).update(owner=heir.user)
+    write.update(member, role=Role.PLAYER)
+
+
+def set_role(actor: Actor, campaign_id: int, user_id: int, role: Role) -> Event:
+    with campaign_write(actor, campaign_id, gm=True) as write:
+        member = _member(write, user_id)
+        if member.role == role:
+            raise Refusal(f"{member.user} already has that role.")
+        if role == Role.GM:
+            write.update(member, role=role)
+        else:
+            _step_down(write, member)
+        return write.log("member", f"{member.user} is now a {'GM' if role == Role.GM else 'player'}")
+
+
+def hand_over(actor: Actor, campaign_id: int, user_id: int) -> Event:
+    """The member becomes a GM, and the actor a player."""
+    with campaign_write(actor, campaign_id, gm=True) as write:
+        heir, me = _member(write, user_id), _member(write, actor.user_id)
+        if heir == me:
+            raise Refusal("Choose someone else to hand the campaign to.")
+        write.update(heir, role=Role.GM)
+        _step_down(write, me)
+        return write.log("member", f"{me.user} hands the campaign over to {heir.user}")
+
+
+def remove_member(actor: Actor, campaign_id: int, user_id: int) -> Event:
+    """Anyone can leave, and a GM can remove anyone. Their characters go with them."""
+    willing = user_id == actor.user_id
+    with campaign_write(actor, campaign_id, gm=not willing) as write:
+        member = _member(write, user_id)
+        campaign = member.campaign
+        if member.role == Role.GM:
+            _step_down(write, member)
+        for character in player_characters(campaign):
+            if character.owner_id == user_id:
+                depart(write, character)
+            elif character.borrower_id == user_id:
+                write.update(character, borrower_id=None)
+        if not willing:
+            # They may still hold a link that would let them straight back in.
+            campaign.invitations.all().delete()
+        write.delete(member)
+        return write.log("member", f"{member.user} {'leaves' if willing else 'is removed from'} the campaign")

@@ -1,0 +1,19 @@
+"""What a GM does for the whole party at once."""
+
+from django.http import HttpRequest, HttpResponse
+
+from characters.actions import awards
+from characters.forms.campaign import AwardForm
+from characters.models.access import campaign_seat
+from characters.views.campaign.frame import done, form_page, posted, shows_and_takes
+from characters.views.requests import actor_of, user_id
+
+
+@shows_and_takes
+def award(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign = campaign_seat(user_id(request), pk, gm=True).campaign
+    form, party = AwardForm(posted(request), campaign), campaign.get_absolute_url()
+    if form.is_valid():
+        given = {name: value for name, value in form.cleaned_data.items() if value}
+        return done(request, awards.award(actor_of(request), pk, **given).text, party)
+    return form_page(request, "Award", "Award", party, form)
