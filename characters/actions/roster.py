@@ -64,9 +64,8 @@ def _take_ruleset(write: Write, character: Character) -> None:
     old, new = shelf.library_of(character), shelf.library(campaign.ruleset, campaign, character.pk)
     for slug in (*character.levels.values_list("character_class", flat=True), character.species):
         if slug in old.entries and slug not in new.entries:
-            raise Refusal(
-                f"{character} cannot join {campaign}: it plays {new.ruleset.name}, which has no {old.name(slug)}."
-            )
+            reason = f"it plays {new.ruleset.name}, which has no {old.name(slug)}"
+            raise Refusal(f"{character} cannot join {campaign}: {reason}.")
     write.update(character, ruleset=campaign.ruleset)
 
 

@@ -79,9 +79,7 @@ def _take(write: Write, holder: Holder, item_id: int, quantity: int) -> tuple[Po
         raise Refusal(f"That item is no longer with {_called(holder)}.")
     name = item_name(row, library_for(holder))
     if not 0 < quantity <= row.quantity:
-        raise Refusal(
-            f"There {'is' if row.quantity == 1 else 'are'} only {row.quantity:,} of {name} to take."
-        )
+        raise Refusal(f"That is more than {_called(holder)} has: {name} × {row.quantity:,}.")
     if quantity == row.quantity:
         write.delete(row)
     else:
