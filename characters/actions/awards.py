@@ -1,7 +1,8 @@
-"""What a GM hands to the party: experience, milestone levels and credits."""
+"""What a GM hands to the party: experience, milestone levels, credits and rest."""
 
 from collections.abc import Collection, Iterable, Sequence
 
+from characters.actions.state import rest
 from characters.actions.write import Actor, Write, campaign_write
 from characters.models import Character, Event
 from characters.models.loading import sheets_of
@@ -55,3 +56,17 @@ def award(
         text = f"{names_of(characters)} {'each gain' if characters[1:] else 'gains'} {' and '.join(gains)}"
         text += f", and {odd:,} cr goes to the stash" if odd else ""
         return write.log("award", f"{text}: {reason}" if reason else text)
+
+
+def rest_party(actor: Actor, campaign_id: int, who: Collection[int]) -> Event:
+    with campaign_write(actor, campaign_id, gm=True) as write:
+        assert write.campaign
+        characters, healing = chosen_from_party(write.campaign, who), []
+        for character, sheet in zip(characters, sheets_of(characters), strict=True):
+            state = character.states.get(own=True)
+            if state.in_encounter:
+                raise Refusal(f"{character} is in a fight. End the encounter before resting.")
+            if healed := rest(write, state, sheet):
+                healing.append(f"{character} heals {healed}")
+        text = f"{names_of(characters)} {'rest' if characters[1:] else 'rests'} for the night"
+        return write.log("rest", f"{text}: {', '.join(healing)}" if healing else text)

@@ -14,7 +14,6 @@ from django.utils import timezone
 from characters.actions.homebrew import keeping_homebrew
 from characters.actions.write import (
     Actor,
-    CharacterWrite,
     Write,
     campaign_write,
     character_write,
@@ -22,7 +21,7 @@ from characters.actions.write import (
     table_write,
 )
 from characters.models import Campaign, Character, Departure, Event, Member, Role
-from characters.models.access import campaign_seat, character_access, role_in
+from characters.models.access import Access, campaign_seat, character_access, role_in
 from characters.models.library.stack import Shelf
 from characters.rules.refusal import Refusal
 
@@ -34,9 +33,10 @@ KEPT_FOR = timedelta(days=30)
 LENT_FOR = timedelta(hours=12)
 
 
-def _require_owner_or_gm(write: CharacterWrite) -> None:
-    if not (write.access.is_owner or write.is_gm):
-        raise PermissionDenied(f"Only {write.character}’s own player or a GM can do that.")
+def require_owner_or_gm(access: Access) -> None:
+    """A borrower plays a character, and decides nothing more about it."""
+    if not (access.is_owner or access.is_gm):
+        raise PermissionDenied(f"Only {access.character}’s own player or a GM can do that.")
 
 
 def depart(write: Write, character: Character) -> None:
@@ -80,7 +80,7 @@ def move_character(actor: Actor, character_id: int, campaign_id: int | None) -> 
         lock(Campaign, key)
     with character_write(actor, character_id) as write:
         character = write.character
-        _require_owner_or_gm(write)
+        require_owner_or_gm(write.access)
         if character.npc or (campaign_id and not write.access.is_owner):
             raise PermissionDenied("Only a player’s own character can be moved to a campaign.")
         if character.campaign_id == campaign_id:
@@ -99,7 +99,7 @@ def retire_character(actor: Actor, character_id: int, retired: bool) -> Event:
     """A retired character keeps its sheet and its campaign, and is left out of the party."""
     with character_write(actor, character_id) as write:
         character = write.character
-        _require_owner_or_gm(write)
+        require_owner_or_gm(write.access)
         if character.retired == retired:
             raise Refusal(f"{character} is already {'retired' if retired else 'in play'}.")
         if retired:
@@ -117,7 +117,7 @@ def lend_character(actor: Actor, character_id: int, borrower_id: int | None) -> 
                 raise Refusal(f"{character} is not on loan.")
             write.update(character, borrower_id=None)
             return write.log("roster", f"{character} is back with {character.owner}")
-        _require_owner_or_gm(write)
+        require_owner_or_gm(write.access)
         member = Member.objects.filter(campaign=write.campaign, user_id=borrower_id).first()
         if member is None or character.npc or borrower_id == character.owner_id:
             raise Refusal("A player’s character can be lent to another member of its campaign.")

@@ -11,7 +11,7 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from characters.actions.write import Actor, Write, campaign_write, character_write, dependents, plain
-from characters.models import Event, Role
+from characters.models import Character, Event, Role
 from characters.models.access import access_to
 from characters.rules.refusal import Refusal
 
@@ -62,6 +62,13 @@ def _changed(write: Write, what: str) -> Refusal:
     )
 
 
+def _has_left(write: Write, row: Model) -> bool:
+    """Whether the row is part of a character that no longer plays at this table."""
+    holder = getattr(row, "state", None) or row
+    character = holder if isinstance(holder, Character) else getattr(holder, "character", None)
+    return bool(write.campaign and character and character.pk and character.campaign_id != write.campaign.pk)
+
+
 def _reverse(write: Write, change: dict[str, Any]) -> None:
     model = apps.get_model(change["model"])
     before, after = change["before"], change["after"]
@@ -74,6 +81,8 @@ def _reverse(write: Write, change: dict[str, Any]) -> None:
         if linked and value is not None and not linked._default_manager.filter(pk=value).exists():
             raise _changed(write, f"its {fields[name].verbose_name}")
     row: Model | None = model._default_manager.filter(pk=change["pk"]).first()
+    if _has_left(write, row or model(**values)):
+        raise Refusal("That cannot be undone, because a character that it changed has left the campaign.")
     if after is not None:
         if row is None:
             raise _changed(write, f"the {model._meta.verbose_name}")

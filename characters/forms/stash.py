@@ -1,7 +1,5 @@
 """Forms for the stash, and for passing things on."""
 
-from typing import Any
-
 from django import forms
 from django.http import QueryDict
 
@@ -49,8 +47,6 @@ class GiveForm(forms.Form):
     ) -> None:
         super().__init__(data, initial={"what": wanted, "to": receivers[0][0]})
         library = library_for(giver)
-        items: list[Any] = [
-            (row.pk, counted(item_name(row, library), row.quantity)) for row in held_by(giver)
-        ]
+        items = [(row.pk, counted(item_name(row, library), row.quantity)) for row in held_by(giver)]
         offer(self, "what", [(CREDITS, f"Credits ({giver.credits:,})"), *items])
         offer(self, "to", receivers)

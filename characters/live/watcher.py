@@ -106,7 +106,10 @@ class Watcher:
         self._known[campaign_id] = table.gm_changes
         for listener in self._rooms[campaign_id]:
             role = table.roles.get(listener.user_id)
-            counter = table.gm_changes if listener.wants_secrets and role == Role.GM else table.table_changes
+            if listener.wants_secrets and role != Role.GM:
+                # The two counters can coincide, so what it saw of the GMs' says nothing about the table's.
+                listener.wants_secrets, listener.seen = False, None
+            counter = table.gm_changes if listener.wants_secrets else table.table_changes
             if role is None or counter != listener.seen:
                 listener.seen, listener.removed = counter, role is None
                 listener.woken.set()

@@ -68,6 +68,23 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='CalledCheck',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('key', models.UUIDField(default=uuid.uuid4, unique=True)),
+                ('subject', models.CharField(blank=True, default='', max_length=100)),
+                ('name', models.CharField(blank=True, default='', max_length=120)),
+                ('against', models.CharField(blank=True, default='', max_length=400)),
+                ('gm_against', models.CharField(blank=True, default='', max_length=400)),
+                ('target', models.IntegerField(blank=True, null=True, validators=[django.core.validators.MinValueValidator(-1000000), django.core.validators.MaxValueValidator(1000000)])),
+                ('opposing_modifier', models.IntegerField(blank=True, null=True, validators=[django.core.validators.MinValueValidator(-1000000), django.core.validators.MaxValueValidator(1000000)])),
+                ('outcome_shown', models.BooleanField(default=True)),
+            ],
+            options={
+                'ordering': ['-pk'],
+            },
+        ),
+        migrations.CreateModel(
             name='Campaign',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -152,6 +169,12 @@ class Migration(migrations.Migration):
                 ('talent', models.CharField(blank=True, default='', max_length=100)),
                 ('rounds_left', models.IntegerField(default=0, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1000)])),
                 ('counted', models.IntegerField(default=-1, validators=[django.core.validators.MinValueValidator(-1), django.core.validators.MaxValueValidator(100000)])),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Departure',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
             ],
         ),
         migrations.CreateModel(
@@ -392,6 +415,31 @@ class Migration(migrations.Migration):
             ],
             options={
                 'ordering': ['-pk'],
+            },
+        ),
+        migrations.CreateModel(
+            name='StashItem',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('item', models.CharField(blank=True, default='', max_length=100)),
+                ('name', models.CharField(blank=True, default='', max_length=100)),
+                ('quantity', models.IntegerField(default=1, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(100000)])),
+                ('equipped', models.BooleanField(default=False)),
+                ('carried', models.BooleanField(default=True)),
+                ('grip', models.CharField(blank=True, choices=[('one', 'One hand'), ('two', 'Two hands')], default='', max_length=3)),
+                ('mode', models.CharField(blank=True, choices=[('stun', 'Stun'), ('thrown', 'Thrown')], default='', max_length=6)),
+                ('weight', models.FloatField(blank=True, null=True, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1000000)])),
+                ('attack_bonus', models.IntegerField(default=0, validators=[django.core.validators.MinValueValidator(-100), django.core.validators.MaxValueValidator(100)])),
+                ('damage_bonus', models.IntegerField(default=0, validators=[django.core.validators.MinValueValidator(-100), django.core.validators.MaxValueValidator(100)])),
+                ('damage', models.CharField(blank=True, default='', max_length=200)),
+                ('armor_reflex', models.IntegerField(blank=True, null=True, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(100)])),
+                ('armor_fortitude', models.IntegerField(default=0, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(100)])),
+                ('max_dex', models.IntegerField(blank=True, null=True, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(100)])),
+                ('note', models.CharField(blank=True, default='', max_length=500)),
+            ],
+            options={
+                'ordering': ['pk'],
+                'abstract': False,
             },
         ),
         migrations.CreateModel(
@@ -736,5 +784,23 @@ class Migration(migrations.Migration):
                 'abstract': False,
             },
             bases=('characters.entry',),
+        ),
+        migrations.CreateModel(
+            name='Answer',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('able', models.BooleanField(default=True)),
+                ('total', models.IntegerField(blank=True, null=True, validators=[django.core.validators.MinValueValidator(-1000000), django.core.validators.MaxValueValidator(1000000)])),
+                ('passed', models.BooleanField(blank=True, null=True)),
+                ('call', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='answers', to='characters.calledcheck')),
+            ],
+            options={
+                'ordering': ['pk'],
+            },
+        ),
+        migrations.AddField(
+            model_name='calledcheck',
+            name='campaign',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='called_checks', to='characters.campaign'),
         ),
     ]

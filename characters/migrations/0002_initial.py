@@ -29,9 +29,24 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='characters', to=settings.AUTH_USER_MODEL),
         ),
         migrations.AddField(
+            model_name='answer',
+            name='character',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='characters.character'),
+        ),
+        migrations.AddField(
             model_name='adjustment',
             name='character',
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='adjustments', to='characters.character'),
+        ),
+        migrations.AddField(
+            model_name='departure',
+            name='campaign',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='characters.campaign'),
+        ),
+        migrations.AddField(
+            model_name='departure',
+            name='character',
+            field=models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='characters.character'),
         ),
         migrations.AddField(
             model_name='effect',
@@ -169,6 +184,11 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL),
         ),
         migrations.AddField(
+            model_name='stashitem',
+            name='campaign',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='stash', to='characters.campaign'),
+        ),
+        migrations.AddField(
             model_name='use',
             name='state',
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='uses', to='characters.playstate'),
@@ -192,6 +212,10 @@ class Migration(migrations.Migration):
             model_name='improvement',
             name='entry',
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='improvements', to='characters.formulatalent'),
+        ),
+        migrations.AddConstraint(
+            model_name='answer',
+            constraint=models.UniqueConstraint(fields=('call', 'character'), name='one_answer'),
         ),
         migrations.AddIndex(
             model_name='event',

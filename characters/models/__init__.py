@@ -1,3 +1,4 @@
+from characters.models.called_check import Answer, CalledCheck
 from characters.models.campaign import Campaign, Member, Role
 from characters.models.character import (
     Adjustment,
@@ -22,6 +23,8 @@ from characters.models.stash import StashItem
 __all__ = [
     "ActiveEffect",
     "Adjustment",
+    "Answer",
+    "CalledCheck",
     "Campaign",
     "Character",
     "Cooldown",

@@ -25,9 +25,8 @@ def listen(site, table):
 
 
 def notice(socket):
-    while (message := socket.recv(20)) == "beat":
-        pass
-    return message
+    message = socket.recv(20)
+    return socket.recv(5) if message == "beat" else message
 
 
 def caught_up(socket):

@@ -42,8 +42,10 @@ def _badges(character: Character, sheet: Sheet) -> list[tuple[str, str]]:
     if play.persistent:
         badges.append(("warn", "Persistent"))
     badges += [("", active.label or sheet.library.name(active.entry)) for active in play.actives]
-    if sheet.level < sheet.ruleset.max_level and character.experience >= experience_for(sheet.level + 1):
-        badges.append(("good", "Can level up" if sheet.level else "No class yet"))
+    if not sheet.level:
+        badges.append(("warn", "No class yet"))
+    elif sheet.level < sheet.ruleset.max_level and character.experience >= experience_for(sheet.level + 1):
+        badges.append(("good", "Can level up"))
     return badges
 
 

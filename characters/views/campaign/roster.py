@@ -5,6 +5,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
 from characters.actions import roster
+from characters.actions.copying import copy_character
 from characters.forms.roster import BringForm, LendForm, MoveForm
 from characters.models.access import campaign_seat, character_access
 from characters.views.campaign.frame import cleaned, go_to, posted, shows_and_takes
@@ -52,6 +53,12 @@ def bring(request: HttpRequest, pk: int) -> HttpResponse:
         {"form": form, "campaign": campaign, "base": party},
         status=422 if form.errors else 200,
     )
+
+
+@require_POST
+def copy(request: HttpRequest, pk: int) -> HttpResponse:
+    character = copy_character(actor_of(request), pk)
+    return go_to(request, character.get_absolute_url(), "This is the copy. Rename it on its Build tab.")
 
 
 @require_POST

@@ -58,10 +58,8 @@ def stash_credits(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _pass_on(request: HttpRequest, form: GiveForm, campaign_id: int, giver_id: int | None) -> Event:
-    actor, (what, amount, to) = (
-        actor_of(request),
-        map(form.cleaned_data.__getitem__, ("what", "amount", "to")),
-    )
+    actor = actor_of(request)
+    what, amount, to = (form.cleaned_data[name] for name in ("what", "amount", "to"))
     if not (giver_id or to):
         if what == CREDITS:
             return actions.change_stash_credits(actor, campaign_id, -amount)
