@@ -110,7 +110,10 @@ def show_level(
     if slot and context["may_pick"]:
         context |= _picker(sheet, number, slot, asked)
     if request.headers.get("HX-Target") == "options":
-        return render(request, "characters/builder/picker.html#options", {"access": access, **context})
+        response = render(request, "characters/builder/picker.html#options", {"access": access, **context})
+        # With the search in the address, a reload or a live update keeps it.
+        response["HX-Replace-Url"] = request.get_full_path()
+        return response
     if line:
         context |= _before_and_after(sheet, number) | {"hit_points": _hit_points(sheet, line)}
     later = (each for each in whole.open_slots if each.level != number)

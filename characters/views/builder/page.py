@@ -91,5 +91,8 @@ def builder_page(
         response["HX-Push-Url" if moved else "HX-Replace-Url"] = url
         if moved:
             response["HX-Reswap"] = "innerHTML show:window:top"
+    if request.method == "POST" and not access.character.campaign_id:
+        # The name and classes above the tabs are a live region, and only a campaign has a socket.
+        response["HX-Trigger"] = "changed"
     response["Vary"] = "HX-Request"
     return response
