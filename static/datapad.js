@@ -109,7 +109,7 @@
   addEventListener("beforeunload", (event) => unsaved().length && event.preventDefault());
 
   let place = [];
-  function rememberPlace(sentFields) {
+  function rememberPlace(sentFields, pressed) {
     const keep = (element, restore) => place.push([element, selectorFor(element), restore]);
     place = [];
     for (const field of all(FIELDS)) {
@@ -133,6 +133,11 @@
       (panel ? next.querySelector("summary") : next).focus({ preventScroll: true });
       if (selectionStart != null) next.setSelectionRange(selectionStart, selectionEnd);
     });
+    // The control in use stays under the finger, even when lines come or go above it.
+    const anchor = pressed || focused, { top, bottom } = anchor.getBoundingClientRect();
+    if (bottom > 0 && top < innerHeight && anchor.closest("main")) {
+      keep(anchor, (next) => scrollBy(0, next.getBoundingClientRect().top - top));
+    }
   }
   function restorePlace() {
     for (const [element, selector, restore] of place.splice(0)) {
@@ -159,7 +164,7 @@
     if (target === dialogBody && /^\s*<!doctype/i.test(detail.serverResponse)) {
       detail.serverResponse = parse(detail.serverResponse).querySelector("main").innerHTML;
     }
-    if (detail.shouldSwap) rememberPlace(xhr.sentFields);
+    if (detail.shouldSwap) rememberPlace(xhr.sentFields, buttonOf(requestConfig.triggeringEvent));
   });
 
   on("htmx:afterSwap", ({ target }) => {
