@@ -5,7 +5,7 @@ from characters.actions import timing
 from characters.actions.write import Actor, CharacterWrite, character_write
 from characters.models import ActiveEffect, Event
 from characters.rules import damage
-from characters.rules.damage import Hit, body_of
+from characters.rules.damage import body_of
 from characters.rules.dice import dice_from, roll_d20
 from characters.rules.entries import ForcePower
 from characters.rules.refusal import Refusal
@@ -45,12 +45,7 @@ def change_hit_points(
             after = damage.gain_bonus_hp(body, amount)
             text = f"{sheet.name} has {after.bonus_hp} bonus hit points"
         else:
-            if kind == "loss":
-                wound = damage.lose_hit_points(body, amount)
-            else:
-                damage_type = "ion" if kind == "ion" else damage_type
-                hit = Hit(amount, damage_type, stun=kind == "stun", ignores_reduction=kind == "piercing")
-                wound = damage.apply_hit(body, hit)
+            wound = damage.typed_damage(body, amount, kind, damage_type)
             after, text = wound.after, f"{sheet.name} takes {amount}. {'. '.join(wound.notes())}"
         changes.store_body(write, write.state, sheet, after)
         return write.log("damage" if change == "damage" else "healing", text)

@@ -229,6 +229,16 @@ def lose_hit_points(body: Body, amount: int) -> Wound:
     return wound._replace(before=body, after=replace(wound.after, shield=body.shield))
 
 
+def typed_damage(body: Body, amount: int, kind: str = "", damage_type: str = "") -> Wound:
+    """Damage given by hand. `kind` is blank, "stun", "ion", "piercing" (ignores reduction) or "loss"."""
+    if kind == "loss":
+        return lose_hit_points(body, amount)
+    damage_type = "ion" if kind == "ion" else damage_type
+    return apply_hit(
+        body, Hit(amount, damage_type, stun=kind == "stun", ignores_reduction=kind == "piercing")
+    )
+
+
 def move_on_track(body: Body, steps: int) -> Body:
     """Move down the condition track, or up it with negative steps."""
     return replace(body, condition=min(max(body.condition + steps, 0), HELPLESS_STEP))

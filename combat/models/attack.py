@@ -47,6 +47,15 @@ class PendingAttack(models.Model):
     def get_absolute_url(self) -> str:
         return f"/attacks/{self.key}/"
 
+    @property
+    def is_current(self) -> bool:
+        """Whether the turn in which it was rolled is still in play."""
+        encounter = self.encounter
+        if encounter is None:
+            return True
+        now = encounter.moment if self.exchange.attacker.hidden else encounter.shown_moment
+        return encounter.running and self.moment == now
+
     @cached_property
     def exchange(self) -> Exchange:
         return _adapter().validate_python(self.record)

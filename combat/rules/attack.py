@@ -65,6 +65,7 @@ class Location:
     margin: int
     adds_strength: bool = False
     tests_threshold: bool = False
+    summary: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,13 +7,17 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from characters.rules.damage import Hit
-from characters.rules.dice import Dice, Kind, Roll, roll_d20, roll_formula
+from characters.rules.dice import Dice, Kind, Roll, roll_formula
 from characters.rules.entries import Tier
 from characters.rules.formula import Formula, parse
 from characters.rules.refusal import Refusal
 from combat.rules.attack import Attack, D20Attack, Location, Matchup, Outcome, Pool, PoolAttack
 
 PLAIN_HIT = "plain"
+DESTINY = "Destiny Point"
+FORCE_POINT = "Force Point"
+# An Offensive total lacks the d20 that the check against it has.
+POOL_BLOCK_BASE = 10
 
 
 class Fate(StrEnum):
@@ -28,6 +32,7 @@ class Side:
 
     key: str
     name: str
+    character: int
     hidden: bool = False
     veiled: bool = False
 
@@ -38,6 +43,8 @@ class Target:
     matchup: Matchup
     defensive: Roll | None = None
     location: Location | None = None
+    # The answers still open to it.
+    answers: tuple[str, ...] = ()
     # What it answered with, such as Block, and whether that worked.
     reaction: str = ""
     reaction_roll: Roll | None = None
@@ -64,7 +71,8 @@ class Exchange:
     heals: bool = False
     # False for a power that is not compared with a defense.
     opposed: bool = True
-    force_point: bool = False
+    # The most that a Force Point could add, while the attacker has one to spend on this roll.
+    boost: int = 0
     # The attacker has made every choice, and `damage` is rolled if there is any.
     committed: bool = False
     damage: Roll | None = None
@@ -106,8 +114,8 @@ class Exchange:
         """Whether there is anything to apply to it."""
         outcome = self.outcome(target)
         if target.stopped:
-            # Stopping an area attack works like Evasion.
-            return self.attack.area and outcome.hit and target.reaction_roll is not None
+            # Turning aside an area attack or a power works like Evasion.
+            return (self.attack.area or self.is_power) and outcome.hit and target.reaction_roll is not None
         return outcome.hit or (outcome.deals_damage and self.damage_pool is not None)
 
     def hit(self, target: Target) -> Hit:
@@ -135,21 +143,22 @@ class Exchange:
     @property
     def takes_force_point(self) -> bool:
         """A finished attack can still be raised if nothing has come of it."""
-        if self.roll is None or self.force_point:
+        if self.roll is None or not self.boost:
             return False
         if self.committed and not self.targets:
             return not self.tier_number
         untouched = all(not self.reaches(target) and not target.reaction for target in self.targets)
         return not self.committed or (untouched and not self.tier_number)
 
-    def pauses(self, boost: int) -> bool:
-        """Whether the attacker has a choice to make before damage. `boost` is the most a Force Point adds."""
+    @property
+    def pauses(self) -> bool:
+        """Whether the attacker has a choice to make before the damage is rolled."""
         if any(self.locations(target) for target in self.targets):
             return True
-        if not boost or self.roll is None or self.force_point:
+        if not self.boost or self.roll is None:
             return False
         total = self.roll.total
-        if self.tier_number and any(total < tier.dc <= total + boost for tier in self.tiers):
+        if self.tier_number and any(total < tier.dc <= total + self.boost for tier in self.tiers):
             return True
         missed = any(not self.outcome(target).hit for target in self.targets)
         return missed and any(map(self.reaches, self.targets))
@@ -159,15 +168,15 @@ class Exchange:
         lands = not self.targets or any(map(self.reaches, self.targets))
         return lands and self.damage is None and self.damage_pool is not None
 
+    @property
+    def block_dc(self) -> int:
+        """What a check such as Block must reach."""
+        base = POOL_BLOCK_BASE if isinstance(self.attack, PoolAttack) else 0
+        return base + (self.roll.total if self.roll else 0)
+
     def with_target(self, target: Target) -> "Exchange":
         targets = tuple(target if each.side.key == target.side.key else each for each in self.targets)
         return replace(self, targets=targets)
-
-
-def attack_roll(attack: Attack, parts: tuple[tuple[str, int], ...], pool: Pool | None, dice: Dice) -> Roll:
-    if isinstance(attack, PoolAttack):
-        return (pool or attack.offensive).roll(Kind.OFFENSIVE, dice)
-    return roll_d20(parts, dice)
 
 
 def with_force_point(exchange: Exchange, bonus: Roll, dice: Dice) -> Exchange:
@@ -183,7 +192,7 @@ def with_force_point(exchange: Exchange, bonus: Roll, dice: Dice) -> Exchange:
     return replace(
         exchange,
         roll=exchange.roll.joined(added),
-        force_point=True,
+        boost=0,
         committed=False,
         remarks=(*exchange.remarks, remark),
     )

@@ -76,7 +76,9 @@ def talent_attack(sheet: Sheet, line: TalentLine) -> PoolAttack:
         area=bool(line.talent.area),
         strength=sheet.modifiers["str"],
         locations=tuple(
-            Location(each.slug, each.name, each.margin, each.adds_strength, each.tests_threshold)
+            Location(
+                each.slug, each.name, each.margin, each.adds_strength, each.tests_threshold, each.summary
+            )
             for each in sheet.hit_locations
         ),
         wins_ties=sheet.house.attacker_wins_ties,

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from characters.rules.refusal import Refusal
+from characters.rules.sheet import Sheet
 
 SURPRISE_ROUND = 0
 # From the heaviest. Each can be traded for any after it.
@@ -80,3 +81,12 @@ def paid_with(action: str, spent: Collection[str]) -> tuple[str, ...]:
 def recovery(swifts: int, last_round: int, this_round: int) -> int:
     """The swift actions that still count towards Recover: it allows no round without one."""
     return swifts if this_round - last_round <= 1 else 0
+
+
+def recovery_obstacle(sheet: Sheet) -> str:
+    """Why the Recover action is closed; blank if it is open."""
+    if not sheet.play.condition:
+        return "it is at the top of the condition track"
+    if sheet.is_unconscious:
+        return "it is down"
+    return "a persistent condition prevents it" * bool(sheet.play.persistent)

@@ -1,0 +1,230 @@
+"""Passing the turn, and the changes of order that delaying and readying make.
+
+Time runs twice: for those in view it follows the turn that players are shown, and for the hidden the
+true one. So nothing that a player can see changes when a hidden combatant's turn comes or goes.
+"""
+
+from characters.actions import timing
+from characters.actions.write import Actor, Write
+from characters.rules.damage import body_of, lose_hit_points
+from characters.rules.refusal import Refusal
+from combat.actions.frames import combatant_write, encounter_write
+from combat.actions.resolving import finish_attacks
+from combat.actions.wounds import store
+from combat.models import Combatant, Encounter
+from combat.models.fighters import Fighter, fighters_of
+from combat.rules import turns
+from combat.rules.turns import SURPRISE_ROUND, Turn
+
+FRESH_TURN = dict.fromkeys((*turns.ACTIONS, "surprised", "delaying"), False) | {
+    "readied": "",
+    "blocks": 0,
+    "opportunities": 0,
+}
+
+
+def round_name(number: int) -> str:
+    return "Surprise round" if number == SURPRISE_ROUND else f"Round {number}"
+
+
+def _begin(write: Write, fighter: Fighter, round_number: int) -> bool:
+    """Start its turn, unless it has started in this round already."""
+    combatant = fighter.combatant
+    assert combatant is not None
+    if combatant.began >= round_number or (round_number == SURPRISE_ROUND and combatant.surprised):
+        return False
+    if combatant.delaying:
+        timing.end_turn(write, combatant.state_id)
+    write.update(combatant, began=round_number, **FRESH_TURN)
+    if (bleeding := fighter.sheet.round_damage.total) > 0 and not fighter.down:
+        store(write, fighter, lose_hit_points(body_of(fighter.sheet), bleeding).after)
+    timing.start_turn(write, combatant.state_id, fighter.sheet)
+    return True
+
+
+class Fight:
+    """A running encounter with everyone in it, inside a write."""
+
+    def __init__(self, write: Write, encounter: Encounter) -> None:
+        if not encounter.running:
+            raise Refusal("That encounter is not running.")
+        self.write, self.encounter = write, encounter
+        self.fighters = {fighter.key: fighter for fighter in fighters_of(encounter)}
+        self.seats = {key: fighter.combatant for key, fighter in self.fighters.items() if fighter.combatant}
+
+    @property
+    def order(self) -> list[str]:
+        return [key for key in self.encounter.order if key in self.fighters]
+
+    @property
+    def now(self) -> Turn:
+        return Turn(self.encounter.round, self.encounter.turn)
+
+    @property
+    def shown(self) -> Turn:
+        return Turn(self.encounter.shown_round, self.encounter.shown_turn)
+
+    def _wind(self, last: Turn, now: Turn, hidden: bool) -> None:
+        seats = {key: seat for key, seat in self.seats.items() if seat.hidden == hidden}
+        if last.key in seats and not seats[last.key].delaying:
+            timing.end_turn(self.write, seats[last.key].state_id)
+        for turn in turns.passed(self.order, last, now):
+            if turn.key in seats and _begin(self.write, self.fighters[turn.key], turn.round):
+                timing.end_turn(self.write, seats[turn.key].state_id)
+        if seats:
+            timing.count_round(self.write, [seat.state_id for seat in seats.values()], now.round)
+
+    def show(self, interrupting: bool = False) -> None:
+        """Let players' time catch up with the true turn, which must be a visible combatant's."""
+        now = self.now
+        if now != self.shown and not interrupting:
+            self._wind(self.shown, now, hidden=False)
+        self.write.update(self.encounter, shown_round=now.round, shown_turn=now.key)
+
+    def give_turn(self, now: Turn, interrupting: bool = False) -> None:
+        """When `interrupting`, whoever has the turn gets it back afterwards."""
+        was_shown, last = self.shown, self.now
+        if not interrupting:
+            self._wind(last, now, hidden=True)
+        self.write.update(self.encounter, round=now.round, turn=now.key)
+        if not self.seats[now.key].hidden:
+            self.show(interrupting and last == was_shown)
+        _begin(self.write, self.fighters[now.key], now.round)
+        if now != was_shown:
+            self.write.update(self.seats[now.key], done=False)
+
+    def advance(self, leaving: str = "") -> None:
+        out = {key for key, fighter in self.fighters.items() if key == leaving or fighter.is_out}
+        surprised = {key for key, seat in self.seats.items() if seat.surprised}
+        self.give_turn(turns.next_turn(self.order, self.now, out, surprised))
+
+    @property
+    def at_top(self) -> bool:
+        """Whether players have yet to see a turn of this round end."""
+        begun = (seat for seat in self.seats.values() if seat.began >= self.shown.round and not seat.hidden)
+        return all(seat.key == self.shown.key or self.fighters[seat.key].down for seat in begun)
+
+    def restart(self, round_number: int, shown: bool = True) -> None:
+        """Go to the top of a round."""
+        if round_number > self.shown.round:
+            for key in dict.fromkeys((self.shown.key, self.now.key)):
+                if key in self.seats:
+                    timing.end_turn(self.write, self.seats[key].state_id)
+        self.write.update(self.encounter, round=round_number, turn="")
+        if shown:
+            self.write.update(self.encounter, shown_round=round_number, shown_turn="")
+        self.advance()
+
+    def headline(self, turn: Turn) -> str:
+        whose = f": {self.fighters[turn.key].name}’s turn" if turn.key in self.fighters else ""
+        return f"{round_name(turn.round)}{whose}"
+
+    def seat_beside_turn(self, key: str, after: bool) -> None:
+        """Its count becomes that of the turn in play, or of the last one shown if that is hidden."""
+        seat = self.seats[key]
+        if self.now.key in self.seats and self.now.key != key:
+            self.write.update(self.encounter, order=turns.moved(self.order, key, self.now.key, after))
+        if model := self.seats.get(self.now.key if seat.hidden else self.shown.key):
+            self.write.update(
+                seat, initiative=model.initiative, tiebreak=model.tiebreak, roll_off=model.roll_off
+            )
+
+    def log_turn(self, was_shown: Turn, news: str = "") -> str:
+        """`news` is public, and comes before whose turn it is."""
+        public = " ".join(filter(None, (news, f"{self.headline(self.shown)}." * (self.shown != was_shown))))
+        told = " ".join(filter(None, (news, f"{self.headline(self.now)}.")))
+        self.write.log("turn", public or told, gm_text=told, secret=not public, character=None)
+        return told
+
+
+def next_turn(actor: Actor, encounter_id: int, moment: str) -> str:
+    """`moment` is the turn that the GM saw, so two who press together pass it once."""
+    with encounter_write(actor, encounter_id) as (write, encounter):
+        if encounter.running and moment != encounter.moment:
+            return "That turn had ended already."
+        finish_attacks(write, encounter)
+        fight = Fight(write, encounter)
+        was_shown = fight.shown
+        fight.advance()
+        fight.log_turn(was_shown)
+        return ""
+
+
+def _require_turn(fighter: Fighter) -> None:
+    if not fighter.has_turn:
+        raise Refusal(f"It is not {fighter.name}’s turn.")
+
+
+def _give_up_turn(write: Write, fighter: Fighter, combatant: Combatant, news: str, gm_news: str = "") -> None:
+    """Only a GM passes the turn on: a player who could would learn when a hidden combatant is next."""
+    write.update(combatant, done=True)
+    write.log("turn", news, gm_text=gm_news, secret=fighter.hidden)
+    if write.is_gm and combatant.encounter.turn == combatant.key:
+        fight = Fight(write, combatant.encounter)
+        was_shown = fight.shown
+        fight.advance()
+        fight.log_turn(was_shown)
+
+
+def finish_turn(actor: Actor, key: str) -> None:
+    with combatant_write(actor, key) as (write, fighter, combatant):
+        _require_turn(fighter)
+        _give_up_turn(write, fighter, combatant, f"{fighter.name} is done.")
+
+
+def delay(actor: Actor, key: str) -> None:
+    with combatant_write(actor, key) as (write, fighter, combatant):
+        _require_turn(fighter)
+        write.update(combatant, delaying=True)
+        _give_up_turn(write, fighter, combatant, f"{fighter.name} delays.")
+
+
+def resume(actor: Actor, key: str) -> None:
+    """A delayer takes its turn: at once when the GM says so, and next when its player does."""
+    with combatant_write(actor, key) as (write, fighter, combatant):
+        if not combatant.delaying:
+            raise Refusal(f"{fighter.name} is not delaying.")
+        fight = Fight(write, combatant.encounter)
+        write.update(fight.seats[key], delaying=False, done=False)
+        fight.seat_beside_turn(key, after=not write.is_gm)
+        if write.is_gm:
+            fight.give_turn(Turn(fight.now.round, key), interrupting=True)
+        write.log("turn", f"{fighter.name} acts {'now' if write.is_gm else 'next'}.", secret=fighter.hidden)
+
+
+def spend_action(write: Write, fighter: Fighter, action: str) -> bool:
+    """Tick what the action costs, if the turn has that much left."""
+    combatant = fighter.combatant
+    assert combatant is not None
+    paid = turns.paid_with(action, [name for name in turns.ACTIONS if getattr(combatant, name)])
+    write.update(combatant, **dict.fromkeys(paid, True))
+    return bool(paid)
+
+
+def ready(actor: Actor, key: str, trigger: str) -> None:
+    with combatant_write(actor, key) as (write, fighter, combatant):
+        _require_turn(fighter)
+        spend_action(write, fighter, "standard")
+        write.update(combatant, readied=trigger or "An action")
+        told = f"{fighter.name} readies: {trigger}" if trigger else f"{fighter.name} readies an action."
+        public = f"{fighter.name} readies an action." if fighter.character.npc else told
+        _give_up_turn(write, fighter, combatant, public, told)
+
+
+def fire_readied(write: Write, fighter: Fighter) -> None:
+    """It moves to just ahead of the turn in play. In the next round, that takes the place of its turn."""
+    assert fighter.combatant is not None
+    fight = Fight(write, fighter.combatant.encounter)
+    fight.fighters[fighter.key], fight.seats[fighter.key] = fighter, fighter.combatant
+    fight.seat_beside_turn(fighter.key, after=False)
+    write.update(fighter.combatant, readied="")
+    if _begin(write, fighter, fighter.round):
+        timing.end_turn(write, fighter.combatant.state_id)
+
+
+def trigger(actor: Actor, key: str) -> None:
+    with combatant_write(actor, key) as (write, fighter, combatant):
+        if not combatant.readied:
+            raise Refusal(f"{fighter.name} has nothing readied.")
+        fire_readied(write, fighter)
+        write.log("turn", f"{fighter.name} takes the readied action.", secret=fighter.hidden)

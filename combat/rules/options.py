@@ -1,0 +1,167 @@
+"""What a character can use on its turn, as the attack dialog and the tracker offer it."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from characters.rules.damage import Body
+from characters.rules.entries import Feature, ForcePower
+from characters.rules.formula_talents import TalentLine
+from characters.rules.refusal import Refusal
+from characters.rules.sheet import Sheet
+from characters.rules.vocabulary import TARGETS
+from characters.rules.weapons import WeaponLine
+from combat.rules import profiles
+from combat.rules.attack import Attack, Defender, Matchup, Situation
+from combat.rules.turns import FULL_ROUND
+
+# Switches that are about attacking, though no one attack's facts are tested for them.
+_ATTACK_SWITCHES = frozenset({"full_attack", "two_weapons", "deny_dex", "ignore_cover"})
+
+
+class Option(NamedTuple):
+    """A weapon, a formula talent or a Force power: just one of the three is set."""
+
+    sheet: Sheet
+    key: str
+    name: str
+    weapon: WeaponLine | None = None
+    talent: TalentLine | None = None
+    power: ForcePower | None = None
+
+    @property
+    def feature(self) -> Feature | None:
+        return self.talent.talent if self.talent else self.power
+
+    @property
+    def heals(self) -> bool:
+        if self.power:
+            return any(tier.healing_per_level for tier in self.power.tiers)
+        return bool(self.talent and self.talent.talent.heals)
+
+    @property
+    def opposed(self) -> bool:
+        if self.talent:
+            return self.talent.offensive is not None and not self.heals
+        return self.power is None or bool(self.power.against)
+
+    @property
+    def attack(self) -> Attack:
+        if self.power:
+            return profiles.power_attack(self.sheet, self.power)
+        if self.talent:
+            return profiles.talent_attack(self.sheet, self.talent)
+        assert self.weapon is not None
+        return profiles.weapon_attack(self.weapon)
+
+    @property
+    def takes_target(self) -> bool:
+        return self.opposed or self.heals or not self.attack.harmless
+
+    @property
+    def action(self) -> str:
+        if self.weapon:
+            return FULL_ROUND if self.weapon.attacks > 1 else "standard"
+        return (self.talent.talent.action if self.talent else self.power.action if self.power else "").lower()
+
+    @property
+    def closed(self) -> str:
+        """Why it cannot be used now, if it cannot."""
+        if self.talent and (rounds := self.talent.ready_in):
+            return "ready next round" if rounds == 1 else f"ready in {rounds} rounds"
+        line = self.sheet.uses.get(self.key)
+        return "no uses left" if line and not line.left else ""
+
+    @property
+    def figures(self) -> str:
+        """Such as "+7 · 3d8 + 2"."""
+        values = self.sheet.formula_values
+        if self.weapon:
+            return " · ".join(filter(None, (self.weapon.attack.signed, str(self.weapon.damage or ""))))
+        if self.talent:
+            pools = (self.talent.offensive, self.talent.damage)
+            return " · ".join(str(pool.rolled.bound(values)) for pool in pools if pool)
+        assert self.power is not None
+        skill = self.sheet.skill(self.power.skill)
+        against = self.power.against and f"against {self.power.against.title()}"
+        return " ".join(filter(None, (skill and skill.check.shown, against)))
+
+    def against(
+        self, target: Sheet, modifier: int = 0, splashed: bool = False, destiny: bool = False
+    ) -> Matchup:
+        if self.power or not self.opposed:
+            return profiles.against(self.attack, target, modifier=modifier, destiny=destiny)
+        return profiles.matchup(
+            self.sheet, self.key, target, modifier=modifier, splashed=splashed, destiny=destiny
+        )
+
+    def alone(self, modifier: int = 0) -> Matchup:
+        """With no target."""
+        return Matchup(self.attack, Defender(Body(1)), Situation((("Situation", modifier),) * bool(modifier)))
+
+    def parts(self, target: Sheet | None) -> tuple[tuple[str, int], ...]:
+        """What its own side adds to the d20."""
+        if self.power:
+            skill = self.sheet.skill(self.power.skill)
+            return skill.modifier.amounts if skill else ()
+        sheet = profiles.facing(self.sheet, self.key, target)[0] if target else self.sheet
+        return sheet.weapons[self.key].attack.amounts
+
+
+def options(sheet: Sheet) -> dict[str, Option]:
+    """Weapons in hand come first, and what everyone has last."""
+    found = [Option(sheet, key, line.name, weapon=line) for key, line in sheet.weapons.items()]
+    for slug, line in sheet.formula_talents.items():
+        if line.offensive or line.damage or line.duration:
+            found.append(Option(sheet, slug, line.talent.name, talent=line))
+    for slug, use in sheet.uses.items():
+        if isinstance(use.feature, ForcePower):
+            found.append(Option(sheet, slug, use.feature.name, power=use.feature))
+
+    def rank(option: Option) -> int:
+        entry = option.weapon.weapon if option.weapon else option.feature
+        return 2 if entry and entry.everyone else int(bool(option.weapon and not option.weapon.ready))
+
+    return {option.key: option for option in sorted(found, key=rank)}
+
+
+def option(sheet: Sheet, key: str) -> Option:
+    if found := options(sheet).get(key):
+        return found
+    raise Refusal(f"{sheet.name} has no such attack.")
+
+
+def outlasts_attack(feature: Feature) -> bool:
+    """Whether choosing the toggle has a price or a side effect, so that it must really be switched on."""
+    targets = {effect.target for effect in feature.effects} - _ATTACK_SWITCHES
+    beyond = any(TARGETS[name].about != "attack" or name == "defensive_dice" for name in targets)
+    return beyond or bool(feature.uses or feature.costs_force_point)
+
+
+def situations(chosen: Option) -> list[Feature]:
+    """The toggles that are off and would change this attack."""
+    if chosen.power or not chosen.opposed:
+        return []
+    sheet, attack = chosen.sheet, chosen.attack
+
+    def matters(feature: Feature) -> bool:
+        targets = {effect.target for effect in feature.effects}
+        if "deny_dex" in targets or ("ignore_cover" in targets and not (attack.melee or attack.area)):
+            return True
+        if not any(TARGETS[name].about == "attack" or name in _ATTACK_SWITCHES for name in targets):
+            return False
+        return profiles.attack(sheet.assuming([feature.slug]), chosen.key) != attack
+
+    off = (t.feature for t in sheet.toggles.values() if not t.active and t.most == 1)
+    return [feature for feature in off if feature.kind != "power" and matters(feature)]
+
+
+def covers(sheet: Sheet) -> list[Feature]:
+    """The conditions that give cover, which a target may have against one attacker alone."""
+    conditions = sheet.library.conditions
+    return [feature for feature in conditions if any(effect.target == "cover" for effect in feature.effects)]
+
+
+def finishing(matchup: Matchup) -> Matchup:
+    """As a coup de grace."""
+    harm = replace(matchup.attack.harm, finishing=True)
+    return replace(matchup, attack=replace(matchup.attack, harm=harm))

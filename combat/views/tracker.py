@@ -1,0 +1,114 @@
+"""The running encounter: the GM's tracker, the players' view of it, and the shared display."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.safestring import mark_safe
+from django.views.decorators.http import require_safe
+
+from characters.models.access import Seat, campaign_seat
+from characters.models.event import campaign_events
+from characters.views.campaign.frame import campaign_page
+from characters.views.campaign.log import LogPage, log_lines
+from characters.views.requests import user_id
+from combat.actions.turns import round_name
+from combat.models import Encounter
+from combat.models.fighters import Fighter, fighters_of, running_encounter
+from combat.rules import turns
+from combat.views import lines
+from combat.views.cards import Card, Viewer, card, open_cards
+from combat.views.encounters import listing
+
+LOG_LINES = 7
+
+
+def _cards(encounter: Encounter, viewer: Viewer) -> list[Card]:
+    """The latest attack, then the earlier ones that still wait."""
+    attacks = encounter.attacks.order_by("-pk")
+    latest = (attacks if viewer.is_gm else attacks.filter(secret=False)).first()
+    if latest is None:
+        return []
+    earlier = attacks.filter(campaign=encounter.campaign_id, open=True, pk__lt=latest.pk)
+    return [card(latest, viewer), *open_cards(earlier, viewer)]
+
+
+def _up_next(fighters: list[Fighter], now: turns.Turn) -> str:
+    by_key = {fighter.key: fighter for fighter in fighters}
+    out = {key for key, fighter in by_key.items() if fighter.is_out}
+    surprised = {key for key, fighter in by_key.items() if fighter.combatant and fighter.combatant.surprised}
+    return by_key[turns.next_turn(list(by_key), now, out, surprised).key].name if by_key else ""
+
+
+def _board(encounter: Encounter, fighters: list[Fighter], viewer: Viewer) -> dict[str, Any]:
+    """What every view of the fight shows. The encounter itself stays out: its name and notes are secrets."""
+    now = turns.Turn(
+        *(
+            (encounter.round, encounter.turn)
+            if viewer.is_gm
+            else (encounter.shown_round, encounter.shown_turn)
+        )
+    )
+    current = next((fighter for fighter in fighters if fighter.key == now.key), None)
+    return {
+        "running": True,
+        "round": round_name(now.round),
+        "surprise": now.round == turns.SURPRISE_ROUND,
+        "current": current.name if current else "",
+        "my_turn": bool(current and current.character.pk in viewer.characters),
+        "up_next": _up_next(fighters, now),
+        "rows": [lines.row(fighter, viewer.is_gm) for fighter in fighters],
+        "cards": _cards(encounter, viewer),
+    }
+
+
+def _recent(request: HttpRequest, seat: Seat) -> LogPage:
+    page = log_lines(user_id(request), campaign_events(*seat), seat.is_gm, seat.campaign.pk, LOG_LINES)
+    return page._replace(lines=[line._replace(rolls=mark_safe("")) for line in page.lines])
+
+
+def _last_step(seat: Seat) -> dict[str, Any] | None:
+    """The newest event that can still be undone, so that pressing Undo again goes further back."""
+    standing = campaign_events(*seat).filter(undoes=None, undone_by=None, changes__0__isnull=False)
+    return standing.values("key", "text", "gm_text").first()  # type: ignore[return-value]
+
+
+def _for_gm(encounter: Encounter, seat: Seat) -> dict[str, Any]:
+    fighters = fighters_of(encounter)
+    d20 = all(fighter.sheet.ruleset.d20 for fighter in fighters)
+    return _board(encounter, fighters, Viewer(True)) | {
+        "encounter": encounter,
+        "here": f"/encounters/{encounter.pk}/",
+        "d20": d20,
+        "columns": lines.defense_names(d20),
+        "panels": [lines.panel(fighter, True) for fighter in fighters if fighter.key == encounter.turn],
+        "undo": _last_step(seat),
+    }
+
+
+def _for_player(encounter: Encounter, me: int) -> dict[str, Any]:
+    fighters = fighters_of(encounter, secrets=False)
+    mine = sorted((f for f in fighters if f.played_by(me)), key=lambda fighter: not fighter.has_turn)
+    board = _board(encounter, fighters, Viewer(False, {fighter.character.pk for fighter in mine}))
+    return board | {"panels": [lines.panel(fighter, False) for fighter in mine]}
+
+
+@require_safe
+def fight(request: HttpRequest, pk: int) -> HttpResponse:
+    me = user_id(request)
+    seat = campaign_seat(me, pk)
+    if encounter := running_encounter(seat.campaign):
+        context = _for_gm(encounter, seat) if seat.is_gm else _for_player(encounter, me)
+    else:
+        context = listing(seat.campaign) if seat.is_gm else {}
+    template = "combat/fight.html#fight" if "X-Live" in request.headers else "combat/fight.html"
+    return campaign_page(request, seat, template, "fight", log=_recent(request, seat), **context)
+
+
+@require_safe
+def display(request: HttpRequest, pk: int) -> HttpResponse:
+    """For a screen that the whole table sees, so it is a player's view whoever opens it."""
+    campaign = campaign_seat(user_id(request), pk).campaign
+    encounter = running_encounter(campaign)
+    board = _board(encounter, fighters_of(encounter, secrets=False), Viewer(False)) if encounter else {}
+    return render(request, "combat/display.html", {"campaign": campaign, "is_gm": False, **board})

@@ -1,0 +1,123 @@
+// The tracker's keyboard, and a few conveniences. Each key presses a control that is on the page anyway.
+(() => {
+  const $ = (id) => document.getElementById(id);
+  const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+  const on = (name, handler) => document.addEventListener(name, handler);
+  const dialog = $("dialog");
+  const boxes = () => all("#order [name=who]");
+  const closeMenus = (except) => all(".menu[open]").forEach((menu) => menu !== except && (menu.open = false));
+
+  function step(by) {
+    const rows = boxes(), from = rows.indexOf(document.activeElement);
+    const start = Math.max(rows.findIndex((box) => box.closest("[aria-current]")), 0);
+    rows.at(from < 0 ? start : (from + by) % rows.length)?.focus();
+  }
+  // With no row ticked, a key acts on the row in focus, and focus returns there afterwards.
+  let row, pending;
+  function tickFocused() {
+    const focused = document.activeElement;
+    if (!boxes().includes(focused)) return;
+    row = focused.id;
+    if (!boxes().some((box) => box.checked)) focused.click();
+  }
+  function press(key) {
+    const scope = dialog.open ? dialog : $("main");
+    const find = (attribute) => scope.querySelector(`[${attribute}="${CSS.escape(key)}"]`);
+    const control = find("data-key"), needsAmount = find("data-amount");
+    if (control) {
+      if ("ticks" in control.dataset) tickFocused();
+      control.click();
+    } else if (needsAmount) {
+      tickFocused();
+      pending = needsAmount;
+      $("amount").select();
+    } else if (dialog.open) {
+      return false;
+    } else if (key === "j" || key === "k") {
+      step(key === "j" ? 1 : -1);
+    } else if (key === "o") {
+      document.activeElement.closest("#order li")?.querySelector("a").click();
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  // A key pressed while the page is catching up waits, so that it acts on what the last one brought.
+  let behind = false, giveUp;
+  const queue = [];
+  function caughtUp() {
+    behind = false;
+    clearTimeout(giveUp);
+    while (queue.length && !behind) press(queue.shift());
+  }
+  function fallBehind() {
+    behind = true;
+    clearTimeout(giveUp);
+    giveUp = setTimeout(() => caughtUp((queue.length = 0)), 5000);
+  }
+  on("htmx:beforeSend", fallBehind);
+  on("live:afterPatch", () => setTimeout(caughtUp));
+  on("htmx:afterRequest", ({ detail: { successful, xhr, requestConfig } }) => {
+    if (!successful) queue.length = 0;
+    if (xhr.status !== 204) return setTimeout(caughtUp);
+    const path = requestConfig.path;
+    if (/\/(change|effect)\//.test(path)) {
+      boxes().forEach((box) => (box.checked = false));
+      if ($("amount")) $("amount").value = "";
+      $(row)?.focus();
+      row = pending = null;
+    }
+    reveal ||= path.includes("in=fight") ? "#results" : path.includes("/next/") ? "#order [aria-current]" : null;
+  });
+  // After the reader's own step, what came of it is brought into view.
+  let reveal;
+  on("live:afterPatch", () => {
+    const wide = matchMedia("(min-width: 1200px)").matches;
+    if (reveal && (reveal === "#results") !== wide) document.querySelector(reveal)?.scrollIntoView({ block: "nearest" });
+    document.querySelector(".display [aria-current]")?.scrollIntoView({ block: "nearest" });
+    reveal = null;
+  });
+
+  on("keydown", (event) => {
+    const { key, target } = event;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (key === "Escape") {
+      closeMenus();
+      if (target.id === "amount") ($(row) || boxes()[0])?.focus();
+    } else if (key === "Enter" && target.id === "amount" && pending?.isConnected) {
+      event.preventDefault();
+      pending.click();
+    } else if (key === "Enter" && target.dataset.filter) {
+      event.preventDefault();
+      target.form?.querySelector(`${target.dataset.filter} > :not([hidden]) button`)?.click();
+    } else if (key === "Enter" && target.name === "who") {
+      // It would press Damage.
+      event.preventDefault();
+    } else if (!target.matches("textarea, select, input:not([type=checkbox], [type=radio])")) {
+      if (event.repeat && !"jk".includes(key)) return;
+      if (localStorage.shortcuts === "off" || !(/^\S$/.test(key) || key === "Delete")) return;
+      if (behind ? queue.push(key) : press(key)) event.preventDefault();
+    }
+  });
+
+  on("input", ({ target }) => {
+    if (!target.dataset.filter) return;
+    const [, count, wanted] = target.value.toLowerCase().match(/^(?:(\d{1,2})\s+)?(.*)$/s);
+    if (count && target.form?.count) target.form.count.value = count;
+    const words = wanted.split(/\s+/);
+    for (const item of all(`${target.dataset.filter} > li`)) {
+      item.hidden = !words.every((word) => item.textContent.toLowerCase().includes(word));
+    }
+  });
+
+  on("click", ({ target }) => {
+    closeMenus(target.closest("summary")?.parentNode);
+    if (target.id === "full-screen") document.documentElement.requestFullscreen();
+    if (target.id === "keys-switch") {
+      localStorage.shortcuts = localStorage.shortcuts === "off" ? "on" : "off";
+      htmx.trigger(document.body, "toast", { value: `Keyboard shortcuts are ${localStorage.shortcuts}.` });
+    }
+  });
+  if ($("full-screen")) $("full-screen").hidden = !document.fullscreenEnabled;
+})();
