@@ -18,15 +18,15 @@ from characters.rules.refusal import Refusal
 from characters.rules.sheet import Sheet
 from characters.views.requests import user_id
 from combat.forms.odds import TYPED, TYPICAL, TargetForm
-from combat.models.fighters import fighters_of, running_encounter
-from combat.rules import profiles
+from combat.models.fighters import acting_fighter, within_reach
+from combat.rules import options, profiles
 from combat.rules.attack import Defender, Matchup, PoolAttack
 from combat.rules.odds import Odds, check_totals, percent
 from combat.rules.planning import typical_foe
 from combat.rules.tactics import Trade, trades
 from combat.views.throttle import throttled
 
-D20_DCS = range(10, 41, 5)
+D20_DCS = range(10, 36, 5)
 POOL_DCS = range(1, 5)
 
 
@@ -62,11 +62,12 @@ def known_characters(viewer: int, character: Character) -> dict[str, Character]:
 def _sides(viewer: int, access: Access, by: str) -> tuple[Sheet, dict[str, tuple[str, Callable[[], Sheet]]]]:
     """The attacker, and the name and sheet of each target whose numbers the viewer may know."""
     character = access.character
-    encounter = running_encounter(character.campaign) if role_in(viewer, character.campaign) else None
-    fighters = fighters_of(encounter, secrets=access.is_gm) if encounter else []
-    own = (each for each in fighters if each.character.pk == character.pk)
-    attacker = next((each for each in own if each.key == by or not character.npc), None)
-    known = [each for each in fighters if each is not attacker and (access.is_gm or not each.veiled)]
+    attacker = acting_fighter(character, by)
+    seated = attacker.encounter and role_in(viewer, character.campaign)
+    near = within_reach(attacker, access.is_gm) if seated else []
+    known = [each for each in near if each.key != attacker.key and (access.is_gm or not each.veiled)]
+    # The other side comes first, since the first is the one shown.
+    known.sort(key=lambda each: each.character.npc == character.npc)
     targets: dict[str, tuple[str, Callable[[], Sheet]]] = {
         each.key: (each.name, partial(getattr, each, "sheet")) for each in known
     }
@@ -74,7 +75,7 @@ def _sides(viewer: int, access: Access, by: str) -> tuple[Sheet, dict[str, tuple
     for key, other in known_characters(viewer, character).items():
         if other.pk not in listed:
             targets[key] = (other.name, partial(sheet_of, other))
-    return attacker.sheet if attacker else sheet_of(character), targets
+    return attacker.sheet, targets
 
 
 def _advice(trade: Trade) -> dict[str, Any]:
@@ -128,10 +129,11 @@ def attack_odds(request: HttpRequest, pk: int, key: str) -> HttpResponse:
     access = character_access(user_id(request), pk)
     by = request.GET.get("by", "")
     attacker, targets = _sides(user_id(request), access, by)
-    assumed = [slug for slug in attacker.toggles if slug in request.GET.getlist("on")]
-    attacker = attacker.assuming(assumed)
     if not (name := profiles.attacks(attacker).get(key)):
         raise Http404
+    situations = options.situations(options.option(attacker, key))
+    assumed = [feature.slug for feature in situations if feature.slug in request.GET.getlist("on")]
+    attacker = attacker.assuming(assumed)
     form = TargetForm(
         {field: request.GET.get(field, "") for field in TargetForm.base_fields},
         {key: label for key, (label, _) in targets.items()},
@@ -139,7 +141,7 @@ def attack_odds(request: HttpRequest, pk: int, key: str) -> HttpResponse:
         d20=attacker.ruleset.d20,
     )
     context: dict[str, Any] = {"character": access.character, "name": name, "form": form, "by": by}
-    context |= {"assumed": assumed, "typing": form.data["target"] == TYPED}
+    context |= {"situations": situations, "assumed": assumed, "typing": form.data["target"] == TYPED}
     if form.is_valid():
         choice = form.cleaned_data["target"]
         if choice == TYPED:

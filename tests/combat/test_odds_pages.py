@@ -71,6 +71,9 @@ def test_a_bad_typed_defense_is_explained(table, kira, typed, message):
 
 def test_a_player_gets_odds_only_against_numbers_that_are_shown(table, kira):
     encounter = Encounter.objects.create(campaign=table.campaign, name="Dock", status="running")
+    Combatant.objects.create(
+        encounter=encounter, character=kira, state=PlayState.objects.get(character=kira), name="Kira"
+    )
     library = droid(table, "Shelved")
     veiled, hidden = (
         enlist(encounter, droid(table, "Veiled")),
