@@ -10,6 +10,7 @@ from combat.views import (
     odds,
     opponents,
     printing,
+    sample,
     tracker,
 )
 
@@ -53,6 +54,7 @@ encounter = [
 
 urlpatterns: list[URLPattern | URLResolver] = [
     path("dice/", lab.dice_lab, name="dice-lab"),
+    path("campaigns/sample/", sample.sample_campaign, name="sample-campaign"),
     path("characters/<int:pk>/", include(character)),
     path("campaigns/<int:pk>/", include(campaign)),
     path("encounters/<int:pk>/", include(encounter)),
