@@ -1,5 +1,6 @@
 """How long the server takes over each kind of request."""
 
+from benchmarks import sheet
 from benchmarks.harness import medians, serving, signed_in
 from benchmarks.report import Figure
 from project.models import User
@@ -16,3 +17,4 @@ def measure():
     gm = User.objects.create_superuser("gm")
     with serving() as server:
         yield floor_against_bare_django(server, gm)
+        yield from sheet.figures(signed_in(server, gm), sheet.veteran(gm))

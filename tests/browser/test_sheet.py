@@ -28,7 +28,7 @@ def test_a_small_phones_first_screen_holds_what_play_needs_and_every_control_can
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
     page.evaluate("document.querySelectorAll('details').forEach((panel) => (panel.open = true))")
     small = page.locator(":is(a, button, input, select, summary):not(.skip):visible").evaluate_all(
-        "all => all.filter((each) => Math.min(each.offsetWidth, each.offsetHeight) < 44).map((e) => e.outerHTML)"
+        "all => all.filter((e) => Math.min(e.offsetWidth, e.offsetHeight) < 44).map((e) => e.outerHTML)"
     )
     assert small == []
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE

@@ -1,0 +1,61 @@
+"""The sheet's figures among the page benchmarks: the whole sheet, an edit and a roll."""
+
+import random
+import secrets
+
+from django.db.models import F
+
+from benchmarks.harness import medians, times_floor
+from benchmarks.report import Figure
+from characters.actions.campaigns import create_campaign
+from characters.actions.new_character import store_character
+from characters.actions.write import Actor, campaign_write
+from characters.models import PlayState
+from characters.rules.choices import Choices, Possession
+from characters.rules.entries import Armor, Gear, Weapon
+from tests.building import shipped_library
+from tests.characters.random_builds import random_build
+
+
+def veteran(user, seed=20):
+    """A random legal multiclass character of level 20, with random gear, in a campaign of its own."""
+    chance, library, actor = random.Random(seed), shipped_library(), Actor(user.pk)
+    counts = {Weapon: 4, Armor: 1, Gear: 10}
+    sold = {kind: [item for item in library.all(kind) if item.cost] for kind in counts}
+    items = [item for kind, count in counts.items() for item in chance.sample(sold[kind], count)]
+    gear = tuple(Possession(item.slug, equipped=not isinstance(item, Gear)) for item in items)
+    choices = Choices("Veteran", build=random_build(library, chance, "gunslinger"), possessions=gear)
+    with campaign_write(actor, create_campaign(actor, "Benchmark", "saga-d6").pk) as write:
+        return store_character(write, choices)
+
+
+def figures(visitor, character):
+    base = character.get_absolute_url()
+
+    def do(deed, target, **fields):
+        headers = {"HX-Target": target, "X-Once": secrets.token_hex(12)}
+        return visitor.post(f"{base}do/{deed}/", fields, headers, htmx=True)
+
+    def change():
+        PlayState.objects.filter(character=character).update(bonus_hit_points=F("bonus_hit_points") + 1)
+
+    yield times_floor("A roll", visitor, lambda: do("check", "tray", key="skill.perception"), 4)
+    # Each edit and each view meets a state that is new, so no figure comes from a memoised sheet.
+    yield times_floor(
+        "An edit on the sheet, with the numbers redrawn",
+        visitor,
+        lambda: do("hit-points", "tab", change="damage", amount=1),
+        5,
+    )
+    _, floor, taken = medians(change, lambda: visitor.get("/floor"), lambda: visitor.get(base))
+    note = f"{taken:.1f} ms, floor {floor:.1f} ms"
+    yield Figure("The full sheet at level 20, just changed", taken / floor, "× floor", 6, note)
+    yield times_floor("The full sheet at level 20, unchanged", visitor, lambda: visitor.get(base), 6)
+    yield times_floor(
+        "A shop search",
+        visitor,
+        lambda: visitor.get(f"{base}gear/shop/?q=bla", {"HX-Target": "wares"}, htmx=True),
+        6,
+    )
+    for page in ("talents/", "gear/", "history/", "numbers/reflex/", "gear/custom/"):
+        yield times_floor(f"The sheet's {page}", visitor, lambda page=page: visitor.get(base + page), 30)
