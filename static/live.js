@@ -21,7 +21,9 @@
   const outline = (node) => JSON.stringify([node.nodeName, attributes(node), node.localName === "form" && hiddenFields(node)]);
   function patch(old, next) {
     if (old.isEqualNode(next)) return;
-    if (!old.attributes && old.nodeType === next.nodeType) {
+    if (old.matches?.("[data-autosave]") && next.matches?.("[data-autosave]")) {
+      patchAutosave(old, next);
+    } else if (!old.attributes && old.nodeType === next.nodeType) {
       old.data = next.data;
     } else if (old.attributes && next.attributes && outline(old) === outline(next) && !old.matches("textarea, select")) {
       patchChildren(old, next);
@@ -29,6 +31,21 @@
       old.replaceWith(next);
     }
   }
+  // Unsaved text keeps the version that it started from, so that its save is seen to be a conflict.
+  function patchAutosave(old, next) {
+    const box = old.querySelector("textarea"), text = next.querySelector("textarea").value;
+    if (box.value !== box.defaultValue) return;
+    if (box.value !== text) {
+      const { selectionStart, selectionEnd } = box;
+      box.value = box.defaultValue = text;
+      box.setSelectionRange(selectionStart, selectionEnd);
+    }
+    patch(old.querySelector("[role=status]"), next.querySelector("[role=status]"));
+  }
+  on("htmx:afterRequest", ({ detail: { successful, requestConfig } }) => {
+    const { elt, formData } = requestConfig, box = elt.matches("[data-autosave]") && elt.querySelector("textarea");
+    if (box && successful && !formData.has("discard")) box.defaultValue = formData.get(box.name);
+  });
   function patchChildren(old, next) {
     const idOf = (node) => node.getAttribute?.("id");
     const ids = new Set([...next.children].map(idOf));

@@ -1,20 +1,15 @@
 """A copy of a character, to try another build or to play at a second table."""
 
-from characters.actions.library import store_edits
-from characters.actions.new_character import store_character
-from characters.actions.personal import store_portrait
+from characters.actions.imports import store_file
 from characters.actions.roster import require_owner_or_gm
 from characters.actions.write import Actor, table_write
-from characters.models import Character, Notes, Portrait
+from characters.models import Character
 from characters.models.access import character_access
+from characters.models.exports import character_files
 from characters.models.fields import NAME_LENGTH
-from characters.models.library.desk import Edit, character_pack
-from characters.models.library.stack import Shelf
-from characters.models.loading import sheet_of
-from characters.rules.references import closure, slugs_chosen
+from characters.models.library.stack import campaign_library
 
 SUFFIX = " (copy)"
-COPIED_COLUMNS = ("ruleset", "score_method", "suggestion", "experience", "credits")
 
 
 def copy_character(actor: Actor, character_id: int) -> Character:
@@ -23,16 +18,12 @@ def copy_character(actor: Actor, character_id: int) -> Character:
     require_owner_or_gm(access)
     original = access.character
     with table_write(actor, original.campaign_id if original.npc else None) as write:
-        sheet = sheet_of(original)
-        choices = sheet.choices._replace(name=original.name[: NAME_LENGTH - len(SUFFIX)] + SUFFIX)
-        copy = store_character(write, choices, **{name: getattr(original, name) for name in COPIED_COLUMNS})
-        table = Shelf([copy.campaign_id or 0]).library_of(copy).entries
-        used = closure(slugs_chosen(choices), sheet.library).values()
-        if edits := [Edit(None, entry) for entry in used if table.get(entry.slug) != entry]:
-            store_edits(actor.user_id, character_pack(copy), edits, "Copied")
-        for notes in Notes.objects.filter(character=original):
-            Notes.objects.create(character=copy, text=notes.text)
-        for portrait in Portrait.objects.filter(character=original):
-            store_portrait(copy, bytes(portrait.image))
+        (file,) = character_files([original])
+        at_hand = campaign_library(write.campaign, secrets=True).entries if write.campaign else {}
+        file = file._replace(
+            choices=file.choices._replace(name=original.name[: NAME_LENGTH - len(SUFFIX)] + SUFFIX),
+            homebrew=tuple(entry for entry in file.homebrew if at_hand.get(entry.slug) != entry),
+        )
+        copy = store_file(write, file)
         write.log("roster", f"{copy} is copied from {original}", character=copy, secret=copy.npc)
     return copy

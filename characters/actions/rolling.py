@@ -3,6 +3,7 @@
 from typing import Any
 from uuid import UUID
 
+from characters.actions.answers import Verdict, answer_call
 from characters.actions.state import spend_force_point
 from characters.actions.write import Actor, CharacterWrite, character_write
 from characters.models import Event
@@ -34,8 +35,21 @@ def _check(sheet: Sheet, key: str, modifier: int) -> tuple[str, Check, str]:
 
 
 def _log(write: CharacterWrite, kind: str, text: str, title: str, roll: Roll, **more: Any) -> Event:
-    data = {"title": title, "rolls": [roll.as_json()], **more}
-    return write.log(kind, f"{write.character} {text}: {roll.total}", data=data)
+    """A check with a `key` may answer a GM's call; one with a `call` changes its answer."""
+    key, call = more.get("key", ""), more.get("call", "")
+    verdict = answer_call(write, key, roll, call) if key or call else Verdict()
+    data = {
+        "title": title,
+        "rolls": [roll.as_json()],
+        **more,
+        "call": verdict.call,
+        "verdict": verdict.public,
+    }
+    text = f"{write.character} {text}: {roll.total}"
+    gm_text = verdict.for_gm and f"{text} ({verdict.for_gm})"
+    return write.log(
+        kind, f"{text} ({verdict.public})" if verdict.public else text, gm_text=gm_text, data=data
+    )
 
 
 def _can_boost(sheet: Sheet, roll: Roll) -> bool:
@@ -66,12 +80,13 @@ def follow_up(actor: Actor, character_id: int, event: UUID, offer: str, dice: st
         if last is None or last.key != event or not last.data.get(offer):
             raise Refusal("It is too late to change that roll.")
         sheet, title, first = write.sheet(), last.data["title"], Roll.from_json(last.data["rolls"][0])
+        call = last.data.get("call", "")
         if offer == "boost":
             spend_force_point(write, write.state, sheet)
             roll = first.joined(roll_highest(*sheet.force_point_dice, source))
-            return _log(write, "check", f"adds a Force Point to {title}", title, roll)
+            return _log(write, "check", f"adds a Force Point to {title}", title, roll, call=call)
         second = _check(sheet, last.data["key"], last.data["modifier"])[1].roll(source)
         roll = first if last.data["reroll"] == "better" and first.total >= second.total else second
         text = f"rerolls {title} ({first.total}, then {second.total})"
         note = f"Rolled {first.total}, then {second.total}; the {last.data['reroll']} counts."
-        return _log(write, "check", text, title, roll, boost=_can_boost(sheet, roll), note=note)
+        return _log(write, "check", text, title, roll, boost=_can_boost(sheet, roll), note=note, call=call)

@@ -72,12 +72,12 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('key', models.UUIDField(default=uuid.uuid4, unique=True)),
-                ('subject', models.CharField(blank=True, default='', max_length=100)),
+                ('subject', models.CharField(blank=True, default='', max_length=120)),
                 ('name', models.CharField(blank=True, default='', max_length=120)),
                 ('against', models.CharField(blank=True, default='', max_length=400)),
                 ('gm_against', models.CharField(blank=True, default='', max_length=400)),
                 ('target', models.IntegerField(blank=True, null=True, validators=[django.core.validators.MinValueValidator(-1000000), django.core.validators.MaxValueValidator(1000000)])),
-                ('opposing_modifier', models.IntegerField(blank=True, null=True, validators=[django.core.validators.MinValueValidator(-1000000), django.core.validators.MaxValueValidator(1000000)])),
+                ('opposing_edge', models.IntegerField(blank=True, null=True, validators=[django.core.validators.MinValueValidator(-1000000), django.core.validators.MaxValueValidator(1000000)])),
                 ('outcome_shown', models.BooleanField(default=True)),
             ],
             options={
@@ -802,5 +802,18 @@ class Migration(migrations.Migration):
             model_name='calledcheck',
             name='campaign',
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='called_checks', to='characters.campaign'),
+        ),
+        migrations.CreateModel(
+            name='CampaignNotes',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('text', models.TextField(blank=True, validators=[django.core.validators.MaxLengthValidator(100000)])),
+                ('displaced', models.TextField(blank=True, validators=[django.core.validators.MaxLengthValidator(500000)])),
+                ('secret', models.BooleanField(default=False)),
+                ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='notes', to='characters.campaign')),
+            ],
+            options={
+                'verbose_name_plural': 'campaign notes',
+            },
         ),
     ]

@@ -214,6 +214,10 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='improvements', to='characters.formulatalent'),
         ),
         migrations.AddConstraint(
+            model_name='campaignnotes',
+            constraint=models.UniqueConstraint(fields=('campaign', 'secret'), name='one_text_of_each_kind'),
+        ),
+        migrations.AddConstraint(
             model_name='answer',
             constraint=models.UniqueConstraint(fields=('call', 'character'), name='one_answer'),
         ),

@@ -1,5 +1,6 @@
 from characters.models.called_check import Answer, CalledCheck
 from characters.models.campaign import Campaign, Member, Role
+from characters.models.campaign_notes import CampaignNotes
 from characters.models.character import (
     Adjustment,
     Character,
@@ -26,6 +27,7 @@ __all__ = [
     "Answer",
     "CalledCheck",
     "Campaign",
+    "CampaignNotes",
     "Character",
     "Cooldown",
     "Departure",

@@ -14,15 +14,15 @@ MOST_TARGET = 1_000_000
 class CalledCheck(models.Model):
     key = models.UUIDField(default=uuid.uuid4, unique=True)
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="called_checks")
-    # A skill's slug or an ability.
-    subject = text()
+    # A key of `Sheet.numbers`, such as "skill.pilot".
+    subject = text(120)
     name = text(120)
     # What it is against, in words: for players, and for GMs.
     against = text(400)
     gm_against = text(400)
     target = optional_number(-MOST_TARGET, MOST_TARGET)
-    # Of the opposing roll. It breaks a tie; against a DC or a defense, a tie succeeds.
-    opposing_modifier = optional_number(-MOST_TARGET, MOST_TARGET)
+    # The opposing roll's modifier, which breaks a tie. Against a DC or a defense there is none.
+    opposing_edge = optional_number(-MOST_TARGET, MOST_TARGET)
     outcome_shown = flag(True)
 
     class Meta:

@@ -1,6 +1,17 @@
 from django.urls import include, path
 
-from characters.views.campaign import awards, home, invitations, log, party, roster, settings, stash
+from characters.views.campaign import (
+    awards,
+    calls,
+    home,
+    invitations,
+    log,
+    notes,
+    party,
+    roster,
+    settings,
+    stash,
+)
 
 campaign = [
     path("", party.party, name="campaign"),
@@ -10,6 +21,11 @@ campaign = [
     path("bring/", roster.bring, name="campaign-bring"),
     path("award/", awards.award, name="campaign-award"),
     path("rest/", awards.rest, name="campaign-rest"),
+    path("call/", calls.call, name="call"),
+    path("call/<uuid:key>/close/", calls.close, name="call-close"),
+    path("notes/", notes.notes, name="campaign-notes"),
+    path("notes/shared/", notes.save, {"secret": False}, name="shared-notes"),
+    path("notes/private/", notes.save, {"secret": True}, name="private-notes"),
     path("stash/", stash.stash, name="stash"),
     path("stash/add/", stash.add_loot, name="stash-add"),
     path("stash/credits/", stash.stash_credits, name="stash-credits"),
