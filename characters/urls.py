@@ -9,6 +9,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("characters/new/", new_character, name="character-new"),
     path("characters/<int:pk>/build/", include("characters.views.builder.urls")),
     path("characters/<int:pk>/", include("characters.views.sheet.urls")),
+    path("", include("characters.views.library.urls")),
     path("compendium/", compendium.compendium, name="compendium"),
     path("compendium/<slug:slug>/", compendium.compendium_entry, name="compendium-entry"),
 ]

@@ -7,7 +7,7 @@ from dataclasses import replace
 from characters.actions.levels import level_row
 from characters.actions.library import apply_edits, store_edits
 from characters.actions.write import Actor, CharacterWrite, Write, campaign_write, character_write
-from characters.models import Character, Level, Pick, Waiver
+from characters.models import Character, Pick, Waiver
 from characters.models.fields import NAME_LENGTH
 from characters.models.library.desk import Desk, Edit, campaign_pack, character_pack
 from characters.models.library.stack import Shelf, entries_by_slug
@@ -109,21 +109,16 @@ def propose(actor: Actor, character_id: int, level: int, slot: str, feature: Fea
 
 
 def add_by_name(actor: Actor, character_id: int, name: str, kind: str) -> Entry:
-    """Make homebrew of a name that the library lacks, and point the character's unknown rows at it.
-
-    `kind` is as `blanks.BLANKS` has it: "feat", "talent", "trait", "power", "species", "class"...
-    """
+    """Make a blank feat, talent or trait of a pick that the library lacks."""
     with character_write(actor, character_id) as write:
         character, library = write.character, write.sheet().library
-        entry = replace(blank_entry(kind), name=" ".join(name.split())[:NAME_LENGTH])
+        if name not in write.sheet().advancement.unknown:
+            raise Refusal(f"{character} has nothing called that which the library lacks.")
+        entry = replace(blank_entry(kind, library), name=" ".join(name.split())[:NAME_LENGTH])
         entry, known = namesake(entry, library) or _add(write, entry), library.entries
         for pick in character.picks.all():
             if pick.entry not in known and name in (pick.label, pick.entry):
                 write.update(pick, entry=entry.slug, choice="", label="")
-        for level in character.levels.filter(character_class=name) if kind == "class" else ():
-            write.update(level, character_class=entry.slug)
-        if kind == "species" and character.species == name:
-            write.update(character, species=entry.slug)
         write.log("build", f"{character}’s {entry.name} is now homebrew")
         return entry
 
@@ -146,10 +141,6 @@ def answer_proposal(actor: Actor, campaign_id: int, slug: str, approved: bool) -
         for pick in picks:
             # What a stat block listed goes back to being a name that the library lacks.
             write.delete(pick) if pick.slot in PROPOSABLE else write.update(pick, entry="", label=entry.name)
-        for character in write.campaign.characters.filter(species=slug):
-            write.update(character, species=entry.name)
-        for level in Level.objects.filter(character__campaign=write.campaign, character_class=slug):
-            write.update(level, character_class=entry.name)
         apply_edits(write, desk, [Edit(entry, None)], "Rejected")
         return entry
 

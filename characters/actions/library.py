@@ -18,7 +18,7 @@ from characters.actions.write import (
     table_write,
 )
 from characters.models import Campaign, Pack, Revision
-from characters.models.access import may_edit_rules
+from characters.models.access import require_rules_editor
 from characters.models.library.desk import Desk, Edit, campaign_pack, character_pack
 from characters.models.library.entry import Entry as EntryRow
 from characters.models.library.storage import store_entry
@@ -51,19 +51,17 @@ def pack_write(actor: Actor, pack: Pack) -> Iterator[tuple[Write, Pack]]:
             yield write, campaign_pack(write.campaign)
     else:
         with table_write(actor, None) as write:
-            if not may_edit_rules(get_user_model().objects.get(pk=actor.user_id)):
-                raise PermissionDenied("Only an admin or a rules editor can do that.")
+            require_rules_editor(get_user_model().objects.get(pk=actor.user_id))
             # One edit to the site's packs at a time, since an entry is checked against the others.
             lock(Pack, Pack.objects.filter(site=True).order_by("pk").values_list("pk", flat=True)[0])
             yield write, Pack.objects.filter(site=True, slug=pack.slug).first() or pack
             transaction.on_commit(_tell_every_table)
 
 
-def _save_pack(pack: Pack) -> None:
+def check_pack(pack: Pack) -> None:
     if not SLUG.fullmatch(pack.slug):
         raise Refusal("A pack’s slug is small letters, digits and hyphens.")
     check_limits(pack)
-    pack.save()
 
 
 def store_edits(
@@ -71,7 +69,8 @@ def store_edits(
 ) -> None:
     """Unchecked. With `loaded`, the entries count as unedited, so that a newer pack may correct them."""
     if pack.pk is None:
-        _save_pack(pack)
+        check_pack(pack)
+        pack.save()
     for edit in edits:
         if edit.after:
             store_entry(pack, edit.after, entry_digest(edit.after) if loaded else None)
@@ -120,14 +119,16 @@ def save_edits(actor: Actor, pack: Pack, edits: Sequence[Edit], verb: str, loade
         return current
 
 
-def save_pack(actor: Actor, pack: Pack) -> None:
+def save_pack(actor: Actor, pack: Pack) -> Pack:
     """A site pack's own name, summary and ruleset."""
     with pack_write(actor, pack) as (write, current):
         if current.pk != pack.pk:
             raise Refusal(f"There is already a pack called {current.name}.")
         current.name, current.summary, current.ruleset = pack.name, pack.summary, pack.ruleset
-        _save_pack(current)
+        check_pack(current)
+        current.save()
         write.log("homebrew", f"Saved the pack {pack.name}")
+        return current
 
 
 def delete_pack(actor: Actor, pack: Pack) -> None:

@@ -67,5 +67,12 @@ def character_access(user_id: int, character_id: int, edit: bool = False) -> Acc
 
 
 def may_edit_rules(user: Any) -> bool:
-    """Admins and rules editors change the site's packs."""
-    return bool(user.is_active and (user.is_superuser or user.groups.filter(name=RULES_EDITORS).exists()))
+    """Admins and rules editors change the site's packs. An admin page asks often, so the answer is kept."""
+    if not hasattr(user, "edits_rules"):
+        user.edits_rules = user.is_superuser or user.groups.filter(name=RULES_EDITORS).exists()
+    return bool(user.is_active and user.edits_rules)
+
+
+def require_rules_editor(user: Any) -> None:
+    if not may_edit_rules(user):
+        raise PermissionDenied("Only an admin or a rules editor can do that.")

@@ -6,6 +6,7 @@ from typing import Any
 
 from characters.rules import entries as kinds
 from characters.rules.entries import KINDS, ClassLevel, Entry, Feature, Improvement
+from characters.rules.library import Library
 from characters.rules.refusal import Refusal
 
 Progression = Callable[[int], int]
@@ -67,6 +68,7 @@ BLANKS: dict[str, Entry] = {
     "feat": _FEATURE,
     "talent": replace(_FEATURE, kind="talent"),
     "trait": replace(_FEATURE, kind="trait"),
+    "class_feature": replace(_FEATURE, kind="class feature"),
     "technique": replace(_FEATURE, kind="technique"),
     "secret": replace(_FEATURE, kind="secret"),
     "condition": replace(_FEATURE, kind="condition", toggle="held"),
@@ -95,7 +97,17 @@ BLANKS: dict[str, Entry] = {
 }
 
 
-def blank_entry(word: str) -> Entry:
+def blank_entry(word: str, library: Library | None = None) -> Entry:
+    """Without the d20 half, a class starts from the table of one that the library has."""
     if word not in BLANKS:
         raise Refusal(f"“{word[:40]}” is not a kind of entry.")
+    if (
+        word == "class"
+        and library
+        and not library.ruleset.d20
+        and (known := library.offered(kinds.CharacterClass))
+    ):
+        return kinds.CharacterClass(
+            slug="", name="", levels=tuple(replace(row, grants=()) for row in known[0].levels)
+        )
     return BLANKS[word]

@@ -1,4 +1,5 @@
 import pytest
+from django.contrib.auth.models import Group
 
 from characters.actions.library import save_edits
 from characters.models import Pack
@@ -26,3 +27,16 @@ def brew(table):
         save_edits(table.actor(table.gm), pack, edits, "Saved")
 
     return save
+
+
+@pytest.fixture
+def editor(table):
+    """The browser of someone who is a rules editor and nothing more."""
+    user = User.objects.create(username="editor")
+    user.groups.add(Group.objects.get(name="Rules editors"))
+    return table.client(user)
+
+
+@pytest.fixture
+def home(saga):
+    return f"/admin/characters/pack/{saga.pk}/"

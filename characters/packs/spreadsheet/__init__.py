@@ -1,0 +1,1 @@
+"""Entries from CSV and xlsx files, as people really save them."""
