@@ -155,6 +155,14 @@ class Sheet(Bearer):
         return max(self.hit_points.total - self.play.damage, 0)
 
     @cached_property
+    def wound_states(self) -> list[str]:
+        """The situations that low hit points have put the character in, which nobody switched on."""
+        if "bloodied" not in self.ledger.facts:
+            return []
+        situations = (held.feature for held in self.held.values() if held.feature.kind == "situation")
+        return [f.name for f in situations if not f.toggle and any("bloodied" in e.when for e in f.effects)]
+
+    @cached_property
     def round_damage(self) -> Number:
         return self.ledger.number("round_damage")
 

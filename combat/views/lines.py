@@ -71,6 +71,7 @@ def _badges(fighter: Fighter, known: bool, is_gm: bool, effects: bool = True) ->
             (fighter.down and not play.dead, "disabled" if sheet.droid else "unconscious", "bad"),
             (step, f"track {CONDITION_PENALTY[step]}", "warn"),
             (play.bonus_hit_points, f"+{play.bonus_hit_points} bonus HP", "good"),
+            *((True, name.lower(), "warn") for name in sheet.wound_states),
             (sheet.shields.left, f"SR {sheet.shields.left}", ""),
             (sheet.damage_reduction.total > 0, f"DR {sheet.damage_reduction.total}", ""),
         ]

@@ -57,7 +57,7 @@ def _vitals(sheet: Sheet) -> dict[str, Any]:
         "bonus": str(play.bonus_hit_points or ""),
         "dead": play.dead,
         "down": down,
-        "flags": [*(flag for holds, flag in flags if holds), *conditions],
+        "flags": [*(flag for holds, flag in flags if holds), *sheet.wound_states, *conditions],
         "condition": condition_words(step) + ", half speed" * (step == HALF_SPEED_STEP),
         "track": joined('<i class="on"></i>' if each < step else "<i></i>" for each in range(HELPLESS_STEP)),
         "hindered": step > 0,

@@ -122,6 +122,8 @@ def test_below_a_third_of_hit_points_every_roll_has_disadvantage():
 
     assert binder().hit_points.total == 33
     assert (strike(22), strike(23)) == ([0, 0, 0], [-1, -1, -1])
+    assert [binder(damage=damage).wound_states for damage in (22, 23)] == [[], ["Bloodied"]]
+    assert hero_sheet("scout", damage=23).wound_states == []
 
 
 def test_a_blinded_target_gives_advantage_and_defends_badly():
