@@ -25,7 +25,7 @@ E = TypeVar("E", bound=Entry)
 
 # Which kinds of feature a list may hold, its own first: authors file a talent under Feats all the time.
 LISTED_KINDS = {
-    "feat": ("feat", "talent", "class feature"),
+    "feat": ("feat", "talent", "class feature", "power", "technique", "secret"),
     "talent": ("talent", "feat", "class feature"),
     "power": ("power", "technique", "secret"),
     "technique": ("technique", "secret"),

@@ -31,6 +31,8 @@ class Match(NamedTuple):
     feature: Feature | None
     choice: str = ""
     written: str = ""
+    # Not a pick: the whole of an entry that said more than its name.
+    gloss: bool = False
 
 
 def match_features(entries: Iterable[str], kind: str, catalog: Catalog) -> list[Match]:
@@ -64,7 +66,7 @@ class _Matcher:
             lines = split_outside(text, r"\n")
             if len(lines) > 1 and any(self._known(line) for line in lines):
                 return [match for line in lines for match in self.entry(line)]
-        found = found or covering(text, self._known)
+        found = found or covering(text, self._known) or self._glossed(text)
         if not found:
             self.stems = []
             return [Match(None, "", one_line(text))]
@@ -72,6 +74,17 @@ class _Matcher:
         if feature and not self._continued(text):
             self.stems = [NUMERAL.sub("", take_brackets(feature.name)[0])]
         return found
+
+    def _glossed(self, text: str) -> list[Match] | None:
+        """A name with words about it on one side: "Dodge - +1 to Reflex", "Level 3: Dodge"."""
+        sides = split_outside(text, r":|\s-\s?|^\d{1,2}(?:st|nd|rd|th)?[.)]?\s")
+        for side in [*sides[:1], *sides[-1:]] if sides != [text] else ():
+            found = self._known(side)
+            if found and not any(
+                match.feature and match.feature.choice and not match.choice for match in found
+            ):
+                return [*found, Match(None, "", one_line(text), gloss=True)]
+        return None
 
     def _continued(self, text: str) -> list[Match] | None:
         # "Armor Proficiency light, medium, pistols" runs on into the feat that takes those options.
@@ -105,6 +118,10 @@ class _Matcher:
             for options in ([f"{option} ({aside})" for aside in asides[:1]], [option]):
                 if options and (found := self._with_options(" ".join(words[:cut]), options, partly=False)):
                     return found
+        # Or before the name: "Light Armor Proficiency".
+        for cut in range(1, min(len(words), 3)):
+            if match := self._with_option(" ".join(words[cut:]), " ".join(words[:cut])):
+                return [match]
         # "Martial Arts" alone is the first of its line.
         first = self.names.exact(f"{name} I")
         return [Match(first, "", first.name)] if first else None

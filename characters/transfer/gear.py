@@ -56,14 +56,22 @@ def possessions(items: Iterable[draft.Item], catalog: Catalog) -> list[Possessio
 
 def _possession(written: draft.Item, catalog: Catalog) -> tuple[Possession, Item | None]:
     figures = written.armor
-    item = catalog.items.exact(f"{written.name} {written.note}") if written.note else None
+    # The bracket may be part of the name: "battle armor (heavy)".
+    item = (
+        catalog.items_by_words.get(frozenset(words(f"{written.name} {written.note}")))
+        if written.note
+        else None
+    )
     plain = item is not None or catalog.items.exact(written.name) is not None
     note = "" if item else written.note
     item = item or library_item(written.name, catalog)
     if not item and written.equipped is None:
         stands_for = STANDS_FOR.search(written.note)
         item = library_item(stands_for[1], catalog) if stands_for else None
-        item = item or (None if figures else _dressed_up(written.name, catalog))
+        like = _dressed_up(written.name, catalog)
+        item = item or (
+            like if not figures or (isinstance(like, Armor) and like.reflex == figures.reflex) else None
+        )
     if figures and not isinstance(item, Armor) and (item or figures.reflex is None):
         figures = None
     possession = Possession(

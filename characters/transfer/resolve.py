@@ -1,5 +1,6 @@
 """Turn a draft's names into the engine's choices, against one library. Nothing is dropped."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -110,12 +111,21 @@ class _Resolver:
         if key(written) != key(name):
             self.result.remarks.append(f"Read “{written}” as {name}.")
 
+    def _species_written(self) -> str:
+        """A people or a homeworld may come with the species: "Iridonian Zabrak", "Human (Corellian)"."""
+        names, written = self.catalog.species, droid_species(self.draft.species) or self.draft.species
+        if names.find(written) or re.search(r"(?i)\b(?:near|half|offshoot)\b", written):
+            return written
+        words = take_brackets(written)[0].split()
+        parts = (" ".join(part) for cut in range(len(words)) for part in (words[cut:], words[: cut + 1]))
+        if species := next(filter(None, map(names.exact, parts)), None):
+            self.result.notes.append(f"Species: {written}")
+            self._read_as(written, species.name)
+        return species.name if species else written
+
     def _build(self, house: HouseRules) -> Build:
         draft, catalog = self.draft, self.catalog
-        written = droid_species(draft.species) or draft.species
-        if not catalog.species.find(written) and catalog.species.exact(plain := take_brackets(written)[0]):
-            self.result.notes.append(f"Species: {written}")
-            written = plain
+        written = self._species_written()
         species = self._slug("species", written, catalog.species) if key(written) not in ("", "droid") else ""
         usual = catalog.species.exact(species)
         size = draft.size.lower() if draft.size.lower() in SIZES else ""
@@ -159,8 +169,13 @@ class _Resolver:
     def _features(self, kind: str, entries: tuple[str, ...]) -> list[Pick]:
         picks = []
         for match in match_features(entries, kind, self.catalog):
+            if match.gloss:
+                self.result.notes.append(match.written)
+                continue
             meant = None if match.feature else self.meanings.get((kind, match.written[:MAX_NAME_LENGTH]))
-            for feature, choice, written in match_features([meant], kind, self.catalog) if meant else [match]:
+            for feature, choice, written, _ in (
+                match_features([meant], kind, self.catalog) if meant else [match]
+            ):
                 if feature is None:
                     picks.append(self._unknown_pick(kind, written, self._suggestion(kind, written)))
                     continue

@@ -11,10 +11,12 @@ from pydantic_core import from_json
 from characters.rules.refusal import Refusal
 from characters.transfer.character_file import CharacterFile, is_datapad, read_character_file
 from characters.transfer.draft import Draft, complaint
-from characters.transfer.readers.foundry import is_foundry, read_foundry
+from characters.transfer.readers.foundry import is_foundry, read_foundry, units_of
 from characters.transfer.readers.outline import is_outline, read_outline
 from characters.transfer.readers.swse import is_swse, read_swse
-from characters.transfer.readers.text.stat_block import read_stat_blocks
+from characters.transfer.readers.text.blocks import blocks, likely_count
+from characters.transfer.readers.text.markup import plain_text
+from characters.transfer.readers.text.stat_block import read_block
 from characters.transfer.spelling import Known
 
 Source = Draft | CharacterFile
@@ -22,6 +24,7 @@ Data = dict[str, Any]
 
 MAX_FILE_BYTES = 10_000_000
 MAX_TEXT_LENGTH = 4_000_000
+MAX_CHARACTERS = 5000
 JSON_FORMATS: list[tuple[Callable[[Data], bool], Callable[[Data], Sequence[Source]]]] = [
     (is_datapad, read_character_file),
     (is_swse, read_swse),
@@ -41,13 +44,15 @@ def decode(content: bytes) -> str:
         ) from None
 
 
-def read(text: str, known: Known) -> Sequence[Source]:
+def read(text: str, known: Known, most: int = MAX_CHARACTERS) -> Sequence[Source]:
     """Every character in `text`, or a Refusal that says why it holds none."""
     text = text.lstrip("\ufeff").strip()
     if not text:
         raise Refusal("There is nothing to import: the text is empty.")
     if re.match(r'(?:\[\s*)?\{\s*["}]|\[\s*[\]\d"]', text):
-        drafts = [draft for place, data in _json_documents(text) for draft in _read_json(place, data)]
+        documents = _json_documents(text)
+        _require_at_most(most, sum(max(len(units_of(data)), 1) for _, data in documents))
+        drafts = [draft for place, data in documents for draft in _read_json(place, data)]
         if not drafts:
             raise Refusal("This file holds no characters.")
         return drafts
@@ -55,8 +60,15 @@ def read(text: str, known: Known) -> Sequence[Source]:
         raise Refusal(
             f"Stat blocks can have at most {MAX_TEXT_LENGTH:,} characters in all. Import fewer at once."
         )
+    text = plain_text(text)
+    _require_at_most(most, likely_count(text))
     with _refusing(""):
-        return read_stat_blocks(text, known)
+        return [read_block(block, known) for block in blocks(text, known)]
+
+
+def _require_at_most(most: int, count: int) -> None:
+    if count > most:
+        raise Refusal(f"That is more than {most:,} characters. Import fewer at a time.")
 
 
 @contextmanager

@@ -36,6 +36,11 @@ def is_foundry(data: dict[str, Any]) -> bool:
     return "entries" in data or ("type" in data and ("system" in data or "data" in data))
 
 
+def units_of(data: object) -> list[Any]:
+    entries = data.get("entries") if isinstance(data, dict) else None
+    return entries if isinstance(entries, list) else []
+
+
 def read_foundry(data: dict[str, Any]) -> list[Draft]:
     entries = data.get("entries", [data])
     if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
@@ -67,14 +72,20 @@ def _read_actor(data: dict[str, Any]) -> Draft:
         raise Refusal(f"“{actor.name[:40]}” has no class levels in this Foundry file.")
 
     lists: dict[str, Any] = defaultdict(list)
+    untrained = {key(name) for name, skill in stats.skills.items() if not (skill and skill.trained)}
     worn = {entry if isinstance(entry, str) else entry.id for entry in stats.equipped_ids}
     for item in items:
-        if item.type in PICKS:
+        needs = item.system.prerequisite
+        # A species' conditional feat is on the actor whether or not its skill is trained.
+        if item.type == "feat" and needs.type == "TRAINED SKILL" and key(needs.requirement) in untrained:
+            lists["notes"].append(f"Once trained in {needs.requirement}: {_written(item)}")
+        elif item.type in PICKS:
             lists[PICKS[item.type]] += [_written(item)] * min(item.system.quantity or 1, MAX_LEVELS)
         elif item.type in GEAR:
             lists["items"].append(_possession(item, worn))
         elif item.type not in READ_ELSEWHERE:
             lists["notes"].append(f"{item.type.capitalize()}: {_written(item)}")
+    lists["notes"] += [f"{change.key}: {change.value}" for change in stats.changes]
     lists["notes"] += filter(None, map(plain_text, (stats.description, stats.biography)))
     printed = {name: defense.expected for name, defense in stats.defense} | {
         "hp": stats.health.override,
@@ -178,8 +189,9 @@ def _scores(
     scores: dict[str, int | None] = {}
     for ability, name in ABILITIES.items():
         stored = Ability.model_validate(actor.system.attributes.get(ability) or {})
-        if actor.system.attribute_generation_type == "Manual":
-            score = stored.manual or stored.base or 10
+        # A unit has no traits of its own yet, so its figures are final however they are labelled.
+        if actor.system.attribute_generation_type == "Manual" or not actor.items:
+            score = stored.manual or stored.estimate or stored.base or 10
         else:
             bonuses = [
                 number(value) or 0 for source in sources for value in source.values(f"{name.lower()}Bonus")

@@ -100,6 +100,7 @@ class ActorItem(Part):
 class Ability(Part):
     base: Number = None
     manual: Number = None
+    estimate: Number = None
     custom_bonus: Number = None
 
 
@@ -134,6 +135,7 @@ Tally = Annotated[int | None, BeforeValidator(_quantity)]
 
 class ActorSystem(Part):
     attributes: dict[str, Any] = Field(default={}, validation_alias=AliasChoices("abilities", "attributes"))
+    changes: Listed[Change] = []
     attribute_generation_type: str = ""
     level_attribute_bonus: dict[str, dict[str, Number] | None] = {}
     skills: dict[str, Training | None] = {}

@@ -65,8 +65,8 @@ def _read_all(form: ImportForm) -> tuple[list[Source], list[str]]:
     refusals = []
     for name, content in pasted + uploaded:
         try:
-            found = read(decode(content), landing.known)
-            for file in found[: MOST_AT_ONCE + 1]:
+            found = read(decode(content), landing.known, MOST_AT_ONCE)
+            for file in found:
                 if isinstance(file, CharacterFile):
                     landing.arrival(file)
             sources += found

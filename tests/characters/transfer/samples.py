@@ -122,6 +122,11 @@ FOUNDRY = {
             "effects": [level_effect(2, 7)],
         },
         {"name": "Skill Focus", "type": "feat", "system": {"selectedChoices": ["Pilot"]}},
+        {
+            "name": "Skill Focus",
+            "type": "feat",
+            "system": {"payload": "Swim", "prerequisite": {"type": "TRAINED SKILL", "requirement": "Swim"}},
+        },
         {"_id": "suit", "name": "Combat Jumpsuit", "type": "armor", "system": {}},
         {"_id": "spare", "name": "Battle Armor", "type": "armor", "system": {}},
     ],

@@ -32,6 +32,7 @@ def test_a_new_foundry_actor_keeps_its_level_order_rolls_age_and_worn_armor():
     sheet = sheet_from(FOUNDRY)
     assert (sheet.armor.name, sheet.skill("pilot").modifier.total) == ("Combat Jumpsuit", 2 + 2 + 5 + 5)
     assert sheet.choices.build.age == "middle age"
+    assert resolved(FOUNDRY).notes == ["Once trained in Swim: Skill Focus (Swim)"]
 
 
 def test_an_old_foundry_actor_has_an_item_for_each_level():

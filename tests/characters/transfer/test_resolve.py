@@ -33,6 +33,10 @@ PISTOLS, RIFLES = "Weapon Proficiency (Pistols)", "Weapon Proficiency (Rifles)"
         ("Feats Dodge Point Blank Shot Quickdraw", ["Dodge", "Point-Blank Shot", "Quick Draw"]),
         ("Feats Dodge (H), Point Blank\nShot", ["Dodge", "Point-Blank Shot"]),
         ("Feats\n- Dodge\n- Force Sensitive", ["Dodge", "Force Sensitivity"]),
+        ("Feats Weapon Prof. (pistols). Dodge", ["Dodge", PISTOLS]),
+        ("Feats Light Armor Proficiency", ["Armor Proficiency (Light)"]),
+        ("Feats Level 1: Dodge, 3rd Cleave, Toughness - more hit points", ["Cleave", "Dodge", "Toughness"]),
+        ("Talents Imp. Armored Defense", ["Improved Armored Defense"]),
         ("Feats Evasion", ["Evasion"]),
         ("Talents Sneak Attack (+2d6)", ["Sneak Attack"] * 2),
         ("Talents Damage Reduction 10, Melee Smash", ["Damage Reduction 10", "Melee Smash"]),
@@ -84,6 +88,35 @@ def test_unknown_species_classes_skills_and_armor_never_stop_the_rest():
     assert {each.name for each in resolved(outline).unknown} == {"Gand", "Assassin", "Juggling", "Scale Coat"}
     assert (calculated.reflex.total, calculated.fortitude.total) == (10 + 6 + 1 + 1 + 1, 10 + 5 + 1 + 2 + 1)
     assert calculated.skill("pilot").modifier.total == 2 + 2 + 5
+
+
+@pytest.mark.parametrize(
+    ("written", "species"),
+    [
+        ("Iridonian Zabrak", "Zabrak"),
+        ("Human (Corellian)", "Human"),
+        ("wookie", "Wookiee"),
+        ("Near Human", "Near Human"),
+    ],
+)
+def test_ways_to_write_a_species(written, species):
+    assert sheet_from(OUTLINE | {"species": written}).species_name == species
+
+
+@pytest.mark.parametrize(
+    ("written", "figures"),
+    [
+        ("battle armour (heavy)", ("heavy", 10, 1)),
+        ("flight suit, armored", ("light", 5, 3)),
+        ("black battle armor (+8 armor, +2 equipment)", ("medium", 8, 2)),
+        ("robes (As Ceremonial Armor with Helmet Package (+9 Reflex))", ("medium", 9, 2)),
+        ("shell (Reflex +4, Fort +1, Dex +2)", ("light", 4, 2)),
+        ("battle armor (not worn), blast vest", ("light", 2, 5)),
+    ],
+)
+def test_ways_to_write_armor(written, figures):
+    armor = sheet_from(f"{PLAIN}Possessions {written}").armor
+    assert (armor.category, armor.reflex, armor.max_dex) == figures
 
 
 def test_final_scores_stay_final_in_a_powered_suit():

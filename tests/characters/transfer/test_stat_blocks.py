@@ -154,6 +154,8 @@ def test_a_name_that_looks_like_rules_stays_a_name(name):
         "STR: 15 (2) DEX: 14 (2) CON: 13 (1) INT: 12 (1) WIS: 10 (0) CHA: 8 (-1)",
         "Strength 15\nDexterity 14\nConstitution 13\nIntelligence 12\nWisdom 10\nCharisma 8",
         "| STR | DEX | CON | INT | WIS | CHA |\n|---|---|---|---|---|---|\n| 15 | 14 | 13 | 12 | 10 | 8 |",
+        "15 Str, 14 Dex, 13 Con, 12 Int, 10 Wis, 8 Cha",
+        "Armor vest, max Dex 5\nStr 15, Dex 12 + 2 = 14, Con 13, Intel 12, Wis 10, Chr 8",
         "Str15,Dex14,Con13,Int12,Wis10,Cha8",
     ],
 )

@@ -1,6 +1,7 @@
 """Find where one stat block ends and the next begins."""
 
 import re
+from collections import Counter
 
 from characters.transfer.brackets import hide_brackets
 from characters.transfer.readers.text.header import CHALLENGE, find_class_line
@@ -14,6 +15,11 @@ LANDMARK = re.compile(
 )
 # The end of the last entry of the block before, when no line break marks it.
 LAST_ENTRY = re.compile(r"(?s).*(?:[,;:]\s\S{1,40}|\)|\+\d{1,2})\s(?=\S)")
+
+
+def likely_count(text: str) -> int:
+    """How many blocks there are, judged quickly, so that too many can be refused unread."""
+    return max(Counter(landmark.lastgroup for landmark in LANDMARK.finditer(text)).values(), default=1)
 
 
 def blocks(text: str, known: Known) -> list[str]:

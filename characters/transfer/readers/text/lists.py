@@ -5,7 +5,7 @@ import re
 from characters.transfer.brackets import hide_brackets, one_line, split_outside, take_brackets
 from characters.transfer.draft import MAX_ENTRY_LENGTH, ArmorFigures, Item, Skill
 
-SEPARATOR = r",(?!\d{3}\b)|;|(?:(?<=\w{2})|(?<=\)))\.(?=\s|$)|(?<=\))\s?(?=[^\W\d])(?!x\s?\d|with\b)"
+SEPARATOR = r",(?!\d{3}\b)|;|(?:(?<=\w{5})|(?<=\)))\.(?=\s|$)|(?<=\))\s?(?=[^\W\d])(?!x\s?\d|with\b)"
 PLACEHOLDER = re.compile(r"(?i)\W*(?:none|n/a|tbd|\[[^\]]*\])?\W*")
 PROSE_WORDS = {
     "a",
@@ -92,7 +92,9 @@ def possessions(text: str) -> tuple[list[Item], int]:
     for entry in entries(text):
         if money := CREDITS.fullmatch(one_line(entry)):
             credits += int((money["before"] or money["after"]).replace(",", ""))
-        elif items and re.match(r"(?i)(?:light|medium|heavy)\s?(?:\(|$)", entry):
+        elif items and re.match(
+            r"(?i)(?:light|medium|heavy|armou?red|padded|short|sporting|hip)\s?(?:\(|$)", entry
+        ):
             # "Battle armor, heavy (+10 armor)" is one item, written as an index would.
             items[-1] = _item(f"{items[-1].name} {entry}")
         else:

@@ -23,6 +23,8 @@ class Needs(Enum):
     COLON = auto()  # It also begins names ("Armor Proficiency"): a colon follows, or it has a line to itself.
 
 
+SCORES = {short: f"{long}|{short}" for short, long in ABILITIES.items()}
+SCORES |= {"int": "intelligence|intel|int", "cha": "charisma|char?|chr"}
 # Where two labels start alike, the longer comes first.
 LABELS = [
     ("heading", Needs.NOTHING, r"base stats|defen[sc]es?(?=:?\s{0,2}(?:ref|fort))|offense(?=:?\s{0,2}speed)"),
@@ -80,7 +82,7 @@ LABELS = [
     ("speed", Needs.NUMBER, r"speed|spd"),
     ("bab", Needs.NUMBER, r"base (?:attack|atk|att)(?: bonus)?|bab"),
     ("grapple", Needs.NUMBER, r"grp|grapple"),
-    *[(short, Needs.NUMBER, f"{long}|{short}") for short, long in ABILITIES.items()],
+    *[(ability, Needs.NUMBER, spellings) for ability, spellings in SCORES.items()],
     ("kept", Needs.LINE, r"speed|destiny|background|encumbrance|availability|appearance|description|notes"),
     ("kept", Needs.LINE, r"personality|history|biography|total cost"),
     ("kept", Needs.COLON, r"cost|reach|tactics|second wind|condition|height|weight|homeworld|special|note"),
@@ -103,6 +105,13 @@ WEAPON = re.compile(r"(?!\s{1,2}(?:defen[sc]e|smash|disarm|weapons)\b)[^,;]{0,80
 INVENTORIES = {"talents", "feats", "skills", "possessions", "systems", "powers", "techniques", "secrets"}
 # A bracket left open must not swallow the rest of the block when a stray one closes it much later.
 FRESH_START = re.compile(r"^(?:base at|abilities|talents|feats|skills|possessions|defenses)", re.I | re.M)
+ANY_SCORE = re.compile(rf"(?:{'|'.join(SCORES.values())})[\s:=.]{{0,3}}[\d-]", re.IGNORECASE)
+SCORES_NUMBER_FIRST = re.compile(
+    r"(?<![\w+-])"
+    + r"[\s,;]{1,3}".join(rf"(\d{{1,2}}|-)\s?(?:{spellings})" for spellings in SCORES.values())
+    + r"\b(?![\s:=]{0,3}\d)",
+    re.IGNORECASE,
+)
 TITLE = re.compile(r"[^\n]{1,120}?\bCL\s?\d", re.IGNORECASE)
 SCORE_TABLE = re.compile(
     r"\s{1,2}".join(f"(?:{long}|{short})" for short, long in ABILITIES.items())
@@ -124,7 +133,7 @@ class Section:
 
 def sections(block: str) -> list[Section]:
     """The block's sections in order. The first, of kind "header", is what comes before any label."""
-    block = SCORE_TABLE.sub(_scores_in_a_row, block)
+    block = SCORES_NUMBER_FIRST.sub(_scores_in_a_row, SCORE_TABLE.sub(_scores_in_a_row, block))
     visible = _visible(block)
     found: list[Section] = []
     kind, label, start = "header", "", 0
@@ -184,8 +193,11 @@ def _is_label(
     number = NUMBER.match(text, end)
     if kind == "force_points" and (before.lower().rstrip().endswith("the") or (number and number["sign"])):
         return False
-    if kind in ABILITIES and number and number["sign"] == "+":
-        return False
+    if kind in ABILITIES:
+        # Scores come in a run. One alone is a remark, such as an armor's "max Dex 3".
+        in_run = current in ABILITIES or ANY_SCORE.search(text, end, end + 80)
+        if not in_run or (number and number["sign"] == "+") or before.lower().endswith("max "):
+            return False
     return bool(number or (kind == "con" and NO_SCORE.match(text, end)))
 
 
@@ -194,5 +206,10 @@ def leading_number(section: Section) -> tuple[int | None, str]:
     match = NUMBER.match(hide_brackets(section.text))
     if not match:
         return None, re.sub(r"(?i)^\W{0,9}(?:n/?a|none|x)\b", "", section.text)
+    # "Dex 14 + 2 = 16" shows its working.
+    if worked := re.match(
+        r"(?:\s?[+-]\s?\d{1,2}[a-z ]{0,12}){1,6}\s?=\s?([+-]?\d{1,3})", section.text[match.end() :]
+    ):
+        return int(worked[1]), section.text[match.end() + worked.end() :]
     aside = "".join(section.text[start:end] for start, end in bracket_spans(section.text[: match.end()]))
     return int(match["sign"] + match["digits"].replace(",", "")[:12]), aside + section.text[match.end() :]

@@ -1,4 +1,4 @@
-"""Read pasted stat blocks into drafts."""
+"""Read one stat block, in plain text, into a draft."""
 
 import re
 from collections import defaultdict
@@ -10,9 +10,7 @@ from characters.transfer.brackets import one_line
 from characters.transfer.draft import MAX_ENTRY_LENGTH, MAX_NAME_LENGTH, Draft, Level
 from characters.transfer.readers.text import lists
 from characters.transfer.readers.text.attacks import attacks, says_more
-from characters.transfer.readers.text.blocks import blocks
 from characters.transfer.readers.text.header import Header, find_class_line, read_header
-from characters.transfer.readers.text.markup import plain_text
 from characters.transfer.readers.text.sections import Section, leading_number, sections
 from characters.transfer.spelling import Known
 
@@ -25,11 +23,7 @@ FLAT_FOOTED = re.compile(rf"(?i){FLAT}[\s:]{{0,3}}(?P<after>\d{{1,2}})|(?P<befor
 NOTHING_NEW = re.compile(r"(?i)squares?|sq\b|^\s?\(?[+-]?\d{1,2}\)?(?=[\s,;]|$)|^/\d{1,4}")
 
 
-def read_stat_blocks(text: str, known: Known) -> list[Draft]:
-    return [_read_block(block, known) for block in blocks(plain_text(text), known)]
-
-
-def _read_block(block: str, known: Known) -> Draft:
+def read_block(block: str, known: Known) -> Draft:
     if len(block) > MAX_BLOCK_LENGTH:
         raise Refusal(
             f"One stat block can have at most {MAX_BLOCK_LENGTH:,} characters. Leave out the story."
