@@ -14,6 +14,7 @@ DATABASES = {
     "phone": ["sqlite"],
     "live": ["sqlite", "postgresql"],
     "odds": ["sqlite"],
+    "imports": ["sqlite", "postgresql"],
 }
 
 

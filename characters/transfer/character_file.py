@@ -71,7 +71,7 @@ class _Document(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     datapad: Literal["character"]
-    version: Literal[1]
+    version: Annotated[int, Field(ge=1, le=VERSION)]
     ruleset: str
     character: Annotated[Choices, BeforeValidator(_as_tuples)]
     experience: int = 0

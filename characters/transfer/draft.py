@@ -2,9 +2,10 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
 from characters.rules.tables import SIZES
+from characters.transfer.brackets import one_line
 
 MAX_LEVELS = 40
 MAX_ENTRIES = 300
@@ -61,7 +62,7 @@ class Skill(Frozen):
 
 
 class Draft(Frozen):
-    name: Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_NAME_LENGTH)] = ""
+    name: Annotated[str, AfterValidator(one_line), Field(max_length=MAX_NAME_LENGTH)] = ""
     format: str
     species: Written = ""
     droid: bool = False

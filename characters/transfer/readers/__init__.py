@@ -1,6 +1,7 @@
 """Work out a file's format and read it into drafts. Nothing here needs a database."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -25,6 +26,10 @@ Data = dict[str, Any]
 MAX_FILE_BYTES = 10_000_000
 MAX_TEXT_LENGTH = 4_000_000
 MAX_CHARACTERS = 5000
+# JSON from a chat comes in a code fence. One under a comment is refused as bad JSON, not as bad text.
+JSON_OPENING = re.compile(
+    r'(?:```\w*\s*)?(?=(?:(?://|#)[^\n]*\n\s*)?(?:(?:\[\s*)?\{\s*["}]|\[\s*[\]"]|\[\d+[,\]]))'
+)
 JSON_FORMATS: list[tuple[Callable[[Data], bool], Callable[[Data], Sequence[Source]]]] = [
     (is_datapad, read_character_file),
     (is_swse, read_swse),
@@ -46,10 +51,11 @@ def decode(content: bytes) -> str:
 
 def read(text: str, known: Known, most: int = MAX_CHARACTERS) -> Sequence[Source]:
     """Every character in `text`, or a Refusal that says why it holds none."""
-    text = text.lstrip("\ufeff").strip()
+    text = unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text)).lstrip("\ufeff").strip()
     if not text:
         raise Refusal("There is nothing to import: the text is empty.")
-    if re.match(r'(?:\[\s*)?\{\s*["}]|\[\s*[\]\d"]', text):
+    if opening := JSON_OPENING.match(text):
+        text = text[opening.end() :].removesuffix("```")
         documents = _json_documents(text)
         _require_at_most(most, sum(max(len(units_of(data)), 1) for _, data in documents))
         drafts = [draft for place, data in documents for draft in _read_json(place, data)]

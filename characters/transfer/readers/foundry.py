@@ -22,12 +22,12 @@ from characters.transfer.spelling import droid_species, key
 PICKS = {
     "feat": "feats",
     "talent": "talents",
-    "forcePower": "powers",
-    "forceTechnique": "techniques",
-    "forceSecret": "secrets",
+    "forcepower": "powers",
+    "forcetechnique": "techniques",
+    "forcesecret": "secrets",
     "language": "languages",
 }
-GEAR = {"weapon", "armor", "equipment", "item", "implant", "droid system", "upgrade"}
+GEAR = {"weapon", "armor", "equipment", "item", "implant", "droidsystem", "upgrade"}
 # Traits repeat what a species or a class gives, so they are read only for size, age and scores.
 READ_ELSEWHERE = {"class", "species", "trait"}
 
@@ -161,7 +161,7 @@ def _levels(items: list[ActorItem], increases: dict[str, dict[str, int | None] |
     for item in (item for item in items if item.type == "class"):
         first = any(str(value).lower() == "true" for value in item.values("isFirstLevel"))
         rolls = {
-            effect.name: number(change.value)
+            effect.level: number(change.value)
             for effect in item.effects
             for change in effect.changes
             if change.key.lower() == "rolledhp"
@@ -169,7 +169,7 @@ def _levels(items: list[ActorItem], increases: dict[str, dict[str, int | None] |
         # The sheet's hit point box writes `rolledHp`; `rolledHP` is what the system filled in beforehand.
         own_roll = item.figure("rolledHp") or item.figure("rolledHP")
         for class_level, level in enumerate(sorted(filter(None, item.system.levels_taken)) or [0], 1):
-            roll = rolls.get(f"Level {class_level}") or (own_roll if class_level == 1 else None)
+            roll = rolls.get(class_level) or (own_roll if class_level == 1 else None)
             taken.append((level or (0 if first else MAX_LEVELS), item.name, roll))
     taken.sort(key=lambda entry: entry[0])
     return tuple(

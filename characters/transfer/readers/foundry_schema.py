@@ -7,8 +7,15 @@ Foundry stores what was typed, so a number may be a string, a dash or null, and 
 import re
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
-from pydantic.alias_generators import to_camel
+from pydantic import (
+    AfterValidator,
+    AliasChoices,
+    AliasPath,
+    BeforeValidator,
+    Field,
+)
+
+from characters.transfer.readers.camel import Part
 
 T = TypeVar("T")
 
@@ -18,26 +25,19 @@ def number(value: object) -> int | None:
     return int(match[1]) if match else None
 
 
+def _letters(text: str) -> str:
+    return re.sub(r"\W", "", text).lower()
+
+
 def _listed(value: object) -> object:
     values = list(value.values()) if isinstance(value, dict) else value
     return [each for each in values if each is not None] if isinstance(values, list) else values
 
 
 Number = Annotated[int | None, BeforeValidator(number)]
+# An item's type, as "forcepower".
+Kind = Annotated[str, AfterValidator(_letters)]
 Listed = Annotated[list[T], BeforeValidator(_listed)]
-
-
-class Part(BaseModel):
-    model_config = ConfigDict(alias_generator=to_camel, coerce_numbers_to_str=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _null_is_absent(cls, data: object) -> object:
-        return (
-            {key: value for key, value in data.items() if value is not None}
-            if isinstance(data, dict)
-            else data
-        )
 
 
 class Change(Part):
@@ -57,7 +57,7 @@ class Provided(Part):
     """An entry of a compendium unit, which names an item instead of holding it."""
 
     name: str = ""
-    type: str = ""
+    type: Kind = ""
     quantity: Number = None
     first_level: bool = False
     equip: str | bool = ""
@@ -81,20 +81,26 @@ class ItemSystem(Part):
 class Effect(Part):
     name: str = Field(default="", validation_alias=AliasChoices("name", "label"))
     changes: Listed[Change] = []
+    flagged_level: Number = Field(default=None, validation_alias=AliasPath("flags", "swse", "level"))
+
+    @property
+    def level(self) -> int | None:
+        """The class level that it stands for. A player may have renamed it from "Level 3"."""
+        return self.flagged_level or number("".join(self.name.split()[-1:]))
 
 
 class ActorItem(Part):
     id: str = Field(default="", alias="_id")
     name: str
-    type: str
+    type: Kind
     system: ItemSystem = Field(default=ItemSystem(), validation_alias=AliasChoices("system", "data"))
     effects: Listed[Effect] = []
 
-    def values(self, key: str) -> list[Any]:
-        return [change.value for change in self.system.changes + self.system.attributes if change.key == key]
+    def values(self, name: str) -> list[Any]:
+        return [change.value for change in self.system.changes + self.system.attributes if change.key == name]
 
-    def figure(self, key: str) -> int | None:
-        return next(map(number, self.values(key)), None)
+    def figure(self, name: str) -> int | None:
+        return next(map(number, self.values(name)), None)
 
 
 class Ability(Part):

@@ -2,31 +2,25 @@
 
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
-from pydantic.alias_generators import to_camel
-
 from characters.rules.refusal import Refusal
 from characters.rules.tables import ABILITIES
 from characters.transfer.draft import ArmorFigures, Draft, Item, Level, Skill
+from characters.transfer.readers.camel import Part
 from characters.transfer.spelling import droid_species
 
 
-class Camel(BaseModel):
-    model_config = ConfigDict(alias_generator=to_camel, coerce_numbers_to_str=True)
-
-
-class LevelEntry(Camel):
+class LevelEntry(Part):
     class_id: str
     hit_points: int | None = None
 
 
-class Selection(Camel):
+class Selection(Part):
     choice_id: str = ""
     feature_id: str
     spec: str | None = None
 
 
-class Figures(Camel):
+class Figures(Part):
     id: str = ""
     name: str = ""
     notes: str | None = None
@@ -37,29 +31,29 @@ class Figures(Camel):
     max_dex: int | None = None
 
 
-class Changes(Camel):
+class Changes(Part):
     overrides: Figures = Figures()
     upgrades: list[Figures] = []
 
 
-class InventoryEntry(Camel):
+class InventoryEntry(Part):
     item_id: str
     quantity: int = 1
     equipped: bool = False
     mods: Changes = Changes()
 
 
-class Droid(Camel):
+class Droid(Part):
     degree: str | None = None
     size: str = ""
     systems: list[str] = []
 
 
-class NearHuman(Camel):
+class NearHuman(Part):
     trait: str | None = None
 
 
-class SwseFile(Camel):
+class SwseFile(Part):
     name: str = ""
     species_id: str | None = None
     near_human: NearHuman = NearHuman()

@@ -86,6 +86,9 @@ def test_a_builder_droid_takes_its_degree_and_size():
     "saved",
     [
         lambda lines: "\n".join(lines),
+        lambda lines: "\r".join(lines),
+        lambda lines: "\n".join(["```json", *lines, "```"]),
+        lambda lines: "\n".join(lines).replace("\\u00c5", "A\u030a"),
         lambda lines: "\ufeff" + "\r\n\r\n".join(f"  {line} " for line in lines) + "\r\n",
         lambda lines: json.dumps([json.loads(line) for line in lines], indent=2),
     ],
@@ -100,6 +103,7 @@ def test_outlines_come_one_a_line_or_as_a_list(saved):
     [
         ({"hello": "there"}, "not a character from"),
         ([], "holds no characters"),
+        ('// saved today\n{"name": "Bo"}', "not valid JSON"),
         ('{"name": "Cut', "not valid JSON"),
         (json.dumps(OUTLINE) + "\n{oops}", "Line 2 is not valid JSON"),
         ([OUTLINE, OUTLINE | {"classes": [["Scout", 0]]}], "Entry 2: classes.0.1"),
