@@ -2,10 +2,13 @@ from django.contrib import admin
 from django.urls import include, path
 
 from project import views
+from project.campaign_files import views as campaign_files
 
 urlpatterns = [
     path("", include("characters.urls")),
     path("", include("combat.urls")),
+    path("campaigns/import/", campaign_files.import_page, name="campaign-import"),
+    path("campaigns/<int:pk>/export/file/", campaign_files.export_campaign, name="campaign-file"),
     path("accounts/", include("project.accounts.urls")),
     path("admin/", admin.site.urls),
     path("healthz", views.healthz, name="healthz"),

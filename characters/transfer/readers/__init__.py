@@ -45,7 +45,8 @@ def decode(content: bytes) -> str:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise Refusal(
-            "This file is not UTF-8 text. Save it as UTF-8, or copy its text and paste that."
+            "This file is not UTF-8 text. Save it as UTF-8, or copy its text and paste that. "
+            "A campaign’s file goes to “Import a campaign”."
         ) from None
 
 
@@ -68,7 +69,7 @@ def read(text: str, known: Known, most: int = MAX_CHARACTERS) -> Sequence[Source
         )
     text = plain_text(text)
     _require_at_most(most, likely_count(text))
-    with _refusing(""):
+    with refusing(""):
         return [read_block(block, known) for block in blocks(text, known)]
 
 
@@ -78,7 +79,8 @@ def _require_at_most(most: int, count: int) -> None:
 
 
 @contextmanager
-def _refusing(place: str) -> Iterator[None]:
+def refusing(place: str) -> Iterator[None]:
+    """Turns a schema's complaint into a Refusal, and says where in the file either arose."""
     try:
         yield
     except ValidationError as error:
@@ -109,7 +111,7 @@ def _json_line(number: int, line: str) -> Any:
 
 
 def _read_json(place: str, data: Any) -> Sequence[Source]:
-    with _refusing(place):
+    with refusing(place):
         for recognises, reader in JSON_FORMATS:
             if isinstance(data, dict) and recognises(data):
                 return reader(data)

@@ -11,13 +11,13 @@ from django.utils.text import slugify
 from characters.transfer.spreadsheets import Cell, csv_chunks
 
 
-def _saved_as(name: str, ending: str) -> dict[str, str]:
+def saved_as(name: str, ending: str) -> dict[str, str]:
     stem = slugify(name, allow_unicode=True) or "datapad"
     return {"Content-Disposition": content_disposition_header(True, stem + ending) or ""}
 
 
 def download(content: str, media_type: str, name: str, ending: str) -> HttpResponse:
-    return HttpResponse(content, f"{media_type}; charset=utf-8", headers=_saved_as(name, ending))
+    return HttpResponse(content, f"{media_type}; charset=utf-8", headers=saved_as(name, ending))
 
 
 def json_download(data: dict[str, Any], name: str, ending: str) -> HttpResponse:
@@ -25,4 +25,4 @@ def json_download(data: dict[str, Any], name: str, ending: str) -> HttpResponse:
 
 
 def csv_download(rows: Iterable[Sequence[Cell]], name: str) -> StreamingHttpResponse:
-    return StreamingHttpResponse(csv_chunks(rows), "text/csv; charset=utf-8", headers=_saved_as(name, ".csv"))
+    return StreamingHttpResponse(csv_chunks(rows), "text/csv; charset=utf-8", headers=saved_as(name, ".csv"))
