@@ -43,6 +43,7 @@ TARGETS = {
     "cover": Target("You have cover against area attacks", "switch"),
     "cybernetic": Target("Ion damage affects you as it does a droid", "switch"),
     "block": Target("Roll {using} to cancel a hit", "switch", "attack", using="skill"),
+    "block_relief": Target("points off the penalty for each earlier block", "best"),
     # Armor
     "armor_bonus": Target("your armor's Reflex bonus"),
     "armor_fortitude": Target("your armor's Fortitude bonus"),
@@ -70,6 +71,7 @@ TARGETS = {
     "lower_threshold": Target("points ignored of the target's threshold", "best", "attack"),
     "lower_dr": Target("points ignored of the target's damage reduction", "best", "attack"),
     "hit_steps": Target("condition steps dealt by a hit", about="attack"),
+    "damage_steps": Target("condition steps dealt by a hit that does damage", about="attack"),
     "threshold_steps": Target("condition steps dealt on reaching the threshold", about="attack"),
     "extra_attacks": Target("attacks in a full attack", about="attack"),
     "multiattack": Target("points off the full attack penalty", about="attack"),

@@ -26,6 +26,7 @@ class Riders(NamedTuple):
     lower_dr: int = 0
     hit_steps: int = 0
     threshold_steps: int = 0
+    damage_steps: int = 0
 
 
 class WeaponLine(NamedTuple):
@@ -64,6 +65,7 @@ def riders(bearer: Bearer, facts: Set[str]) -> Riders:
         total("lower_dr", facts),
         total("hit_steps", facts),
         total("threshold_steps", facts),
+        total("damage_steps", facts),
     )
 
 

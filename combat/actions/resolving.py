@@ -293,7 +293,8 @@ def answer(actor: Actor, key: str, target_key: str, name: str, typed: str = "") 
                 with dice_from(typed) as dice:
                     roll = dict(fighter.sheet.blocks(not exchange.attack.melee))[name].check.roll(dice)
                 if seat := fighter.combatant:
-                    roll = roll.plus("Earlier blocks", REPEATED_BLOCK * seat.blocks)
+                    each = min(REPEATED_BLOCK + fighter.sheet.ledger.total("block_relief"), 0)
+                    roll = roll.plus("Earlier blocks", each * seat.blocks)
                     write.update(seat, blocks=seat.blocks + 1)
             target = replace(
                 target, reaction=name, reaction_roll=roll, stopped=roll.total >= exchange.block_dc

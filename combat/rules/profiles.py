@@ -49,6 +49,7 @@ def _harm(riders: Riders, damage_type: str) -> Hit:
         reduction_lowered=riders.lower_dr,
         threshold_lowered=riders.lower_threshold,
         steps=riders.hit_steps,
+        steps_on_damage=riders.damage_steps,
         steps_on_threshold=riders.threshold_steps,
     )
 

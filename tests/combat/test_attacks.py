@@ -235,6 +235,14 @@ def test_deflect_cancels_a_hit_and_gets_harder(duel, table):
     assert duel.hp("Ven") == full
 
 
+def test_shii_cho_softens_each_repeated_deflect(duel, table):
+    duel["Ven"].character.picks.create(slot="extra", entry="shii-cho")
+    mate, ven = table.actor(table.mate), duel.keys["Ven"]
+    answers = [resolving.answer(mate, shoot(duel).key, ven, "Deflect", "13") for _ in range(3)]
+    totals = [each.exchange.targets[0].reaction_roll.total for each in answers]
+    assert [total - totals[0] for total in totals] == [0, -2, -4]
+
+
 def test_a_destiny_point_cancels_a_hit_and_only_its_player_may_spend_it(duel, table):
     pending, full = shoot(duel), duel.hp("Ven")
     with pytest.raises(PermissionDenied):

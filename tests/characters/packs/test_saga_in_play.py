@@ -1,8 +1,12 @@
 """Shipped effects, through the engine. Expected values are worked out from the rules, not from the data."""
 
+from dataclasses import replace
+
 import pytest
 
 from characters.rules.choices import Possession
+from characters.rules.damage import Body, apply_hit
+from combat.rules.profiles import attack
 from tests.building import hero_sheet
 
 ARMS = " ".join(
@@ -54,6 +58,7 @@ def change(weapon, has, on, classes="soldier 8", **scores):
         ("vibro-ax", "power-attack", "power-attack:3", (-3, 6, "2d10")),
         ("mace", "power-attack", "power-attack:20", (-8, 8, "1d8")),
         ("mace", "powerful-charge", "charging", (4, 4, "1d8")),
+        ("thermal-detonator", "demolitionist demolitionist", "demolitionist", (0, 0, "12d6")),
         ("mace", "rage", "rage", (2, 2, "1d8")),
         ("mace", "rage dreadful-rage", "rage", (5, 5, "1d8")),
         ("mace", "sneak-attack sneak-attack", "target-denied-dex", (0, 0, "1d8+2d6")),
@@ -89,14 +94,14 @@ def test_weak_or_clumsy_hands_pay_more():
 
 
 def test_a_rifle_in_one_hand_and_a_thrown_lightsaber():
-    def attack(possession, has=""):
+    def bonus(possession, has=""):
         return (
             hero_sheet("soldier", has=f"{ARMS} {has}", possessions=(possession,)).weapons["p0"].attack.total
         )
 
-    assert attack(Possession("blaster-rifle", grip="one")) == -4
-    assert attack(Possession("lightsaber", mode="thrown")) == -4
-    assert attack(Possession("lightsaber", mode="thrown"), "lightsaber-throw") == 1
+    assert bonus(Possession("blaster-rifle", grip="one")) == -4
+    assert bonus(Possession("lightsaber", mode="thrown")) == -4
+    assert bonus(Possession("lightsaber", mode="thrown"), "lightsaber-throw") == 1
 
 
 @pytest.mark.parametrize(
@@ -133,6 +138,12 @@ def test_class_level_scales():
     assert gunslinger.weapons["p1"].damage.constant == 5 + 2
     assert hero_sheet("soldier 7, elite-trooper 5").damage_reduction.total == 2
     assert change("mace", "hunters-target", "hunters-target", "scout 7, bounty-hunter 3")[1] == 3
+
+
+def test_an_aimed_shot_costs_a_step_only_if_it_does_damage():
+    sheet = hero_sheet("scout 7", has="hunters-mark debilitating-shot", gear="blaster-rifle", on="aiming")
+    hit, body = attack(sheet, "p1").harm, Body(max_hp=50, threshold=30, shield=5)
+    assert [apply_hit(body, replace(hit, amount=amount)).steps for amount in (5, 6)] == [0, 2]
 
 
 def test_uses_add_up():
