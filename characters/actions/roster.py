@@ -14,6 +14,7 @@ from django.utils import timezone
 from characters.actions.homebrew import keeping_homebrew
 from characters.actions.write import (
     Actor,
+    CharacterWrite,
     Write,
     campaign_write,
     character_write,
@@ -108,6 +109,13 @@ def retire_character(actor: Actor, character_id: int, retired: bool) -> Event:
         return write.log("roster", f"{character} {'retires' if retired else 'returns to play'}")
 
 
+def _other_member(write: CharacterWrite, user_id: int | None) -> Member:
+    member = Member.objects.filter(campaign=write.campaign, user=user_id).first()
+    if member is None or write.character.npc or user_id == write.character.owner_id:
+        raise Refusal("A player’s character can go only to another member of its campaign.")
+    return member
+
+
 def lend_character(actor: Actor, character_id: int, borrower_id: int | None) -> Event:
     """With no borrower, the loan ends. A borrower can end it, but not pass it on."""
     with character_write(actor, character_id) as write:
@@ -118,11 +126,20 @@ def lend_character(actor: Actor, character_id: int, borrower_id: int | None) -> 
             write.update(character, borrower_id=None)
             return write.log("roster", f"{character} is back with {character.owner}")
         require_owner_or_gm(write.access)
-        member = Member.objects.filter(campaign=write.campaign, user_id=borrower_id).first()
-        if member is None or character.npc or borrower_id == character.owner_id:
-            raise Refusal("A player’s character can be lent to another member of its campaign.")
+        member = _other_member(write, borrower_id)
         write.update(character, borrower_id=borrower_id)
         return write.log("loan", f"{character} is lent to {member.user}")
+
+
+def hand_on_character(actor: Actor, character_id: int, heir_id: int | None) -> Event:
+    """Its player gives it to another member for good, as a GM does with ready-made heroes."""
+    with character_write(actor, character_id) as write:
+        character, write.undoable = write.character, False
+        if not write.access.is_owner:
+            raise PermissionDenied(f"Only {character}’s own player can give it away.")
+        heir = _other_member(write, heir_id)
+        write.update(character, owner_id=heir.user_id, borrower_id=None)
+        return write.log("roster", f"{character} now belongs to {heir.user}")
 
 
 def end_old_loans() -> None:

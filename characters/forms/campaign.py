@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 from django.http import QueryDict
+from django.utils.html import format_html
 
 from characters.actions.invitations import LIFETIMES
 from characters.models import Campaign, Member, Role
@@ -13,6 +14,7 @@ from characters.models.fields import MOST_CREDITS, NAME_LENGTH
 from characters.models.library.stack import rulesets
 from characters.models.party import party_of
 
+RULESET_LABEL = '<span>{}<span class="help"><br>{}</span></span>'
 MOST_AWARDED_EXPERIENCE = 1_000_000
 
 
@@ -32,7 +34,7 @@ class NewCampaignForm(NameForm):
         offered = sorted(rulesets(), key=lambda ruleset: (ruleset.slug != DEFAULT_RULESET, ruleset.name))
         self.fields["name"].widget.attrs["autofocus"] = True
         self.fields["ruleset"] = forms.ChoiceField(
-            choices=[(each.slug, f"{each.name}: {each.summary}".strip(": ")) for each in offered],
+            choices=[(each.slug, format_html(RULESET_LABEL, each.name, each.summary)) for each in offered],
             initial=DEFAULT_RULESET,
             widget=forms.RadioSelect,
         )

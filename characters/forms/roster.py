@@ -31,7 +31,7 @@ class BringForm(forms.Form):
 
 
 class LendForm(forms.Form):
-    borrower = forms.TypedChoiceField(label="Lend to", coerce=int, empty_value=None, required=False)
+    borrower = forms.TypedChoiceField(label="Member", coerce=int, empty_value=None, required=False)
 
     def __init__(self, data: QueryDict | None, character: Character) -> None:
         super().__init__(data)

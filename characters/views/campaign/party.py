@@ -6,11 +6,12 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.html import format_html, format_html_join
 from django.views.decorators.http import require_safe
 
-from characters.models import Character, Member
+from characters.models import Character, Member, Portrait
 from characters.models.access import campaign_seat
 from characters.models.event import campaign_events
 from characters.models.loading import sheets_of
 from characters.models.party import player_characters
+from characters.models.rows import rows
 from characters.rules.sheet import Sheet
 from characters.rules.tables import CONDITION_PENALTY, experience_for
 from characters.views.campaign.comparison import comparison
@@ -49,7 +50,9 @@ def _badges(character: Character, sheet: Sheet) -> list[tuple[str, str]]:
     return badges
 
 
-def _card(character: Character, sheet: Sheet, names: dict[int, str]) -> dict[str, Any]:
+def _card(
+    character: Character, sheet: Sheet, names: dict[int, str], portraits: dict[int, str]
+) -> dict[str, Any]:
     most, left, bonus = sheet.hit_points.total, sheet.current_hit_points, sheet.play.bonus_hit_points
     player = names.get(character.owner_id, "")
     meter = '<meter max="{}" value="{}" low="{}" high="{}" optimum="{}" aria-label="Hit points"></meter>'
@@ -57,6 +60,7 @@ def _card(character: Character, sheet: Sheet, names: dict[int, str]) -> dict[str
         "address": character.get_absolute_url(),
         "id": f"hero-{character.pk}",
         "name": character.name,
+        "portrait": portraits.get(character.pk),
         "what": f"{sheet.species_name} {sheet.class_line}".strip(),
         "player": f"{player}, lent to {names.get(character.borrower_id)}"
         if character.borrower_id
@@ -77,12 +81,16 @@ def party(request: HttpRequest, pk: int) -> HttpResponse:
     playing = [character for character in everyone if not character.retired]
     sheets = sheets_of(playing)
     names = dict(Member.objects.filter(campaign_id=pk).values_list("user_id", "user__username"))
+    portraits = dict(rows(Portrait, ("character_id", "digest"), character_id=[each.pk for each in playing]))
     return campaign_page(
         request,
         seat,
         "characters/campaign/party.html",
         "party",
-        cards=[_card(character, sheet, names) for character, sheet in zip(playing, sheets, strict=True)],
+        cards=[
+            _card(character, sheet, names, portraits)
+            for character, sheet in zip(playing, sheets, strict=True)
+        ],
         retired=[character for character in everyone if character.retired],
         has_character=any(me in (character.owner_id, character.borrower_id) for character in playing),
         comparison=comparison(playing, sheets),

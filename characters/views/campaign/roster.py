@@ -8,7 +8,7 @@ from characters.actions import roster
 from characters.actions.copying import copy_character
 from characters.forms.roster import BringForm, LendForm, MoveForm
 from characters.models.access import campaign_seat, character_access
-from characters.views.campaign.frame import cleaned, go_to, posted, shows_and_takes
+from characters.views.campaign.frame import cleaned, form_page, go_to, posted, shows_and_takes
 from characters.views.requests import actor_of, user_id
 
 
@@ -72,6 +72,17 @@ def lend(request: HttpRequest, pk: int) -> HttpResponse:
     borrower = cleaned(LendForm(request.POST, character))["borrower"]
     event = roster.lend_character(actor_of(request), pk, borrower)
     return go_to(request, character.get_absolute_url(), event.text)
+
+
+@shows_and_takes
+def hand_on(request: HttpRequest, pk: int) -> HttpResponse:
+    character = character_access(user_id(request), pk, edit=True).character
+    form, sheet = LendForm(posted(request), character), character.get_absolute_url()
+    if form.is_valid():
+        event = roster.hand_on_character(actor_of(request), pk, form.cleaned_data["borrower"])
+        return go_to(request, sheet, event.text)
+    intro = "It becomes theirs, with its notes and history. Only they can give it back."
+    return form_page(request, f"Give {character} to another player", "Give it", sheet, form, intro=intro)
 
 
 @require_POST

@@ -45,6 +45,7 @@ character = [
     path("copy/", roster.copy, name="character-copy"),
     path("retire/", roster.retire, {"retired": True}, name="character-retire"),
     path("return/", roster.retire, {"retired": False}, name="character-return"),
+    path("hand-on/", roster.hand_on, name="character-hand-on"),
     path("lend/", roster.lend, name="character-lend"),
     path("delete/", roster.delete, name="character-delete"),
     path("restore/", roster.restore, name="character-restore"),

@@ -135,6 +135,14 @@ def test_a_borrower_plays_a_character_but_does_not_own_it(table, kira):
     assert not character_access(table.mate.pk, kira.pk).can_edit
 
 
+def test_only_its_player_gives_a_character_away(table, kira):
+    assert post(table, table.gm, kira, "hand-on", borrower=table.gm.pk).status_code == 403
+    assert post(table, table.player, kira, "hand-on", borrower=table.stranger.pk).status_code == 422
+    post(table, table.player, kira, "hand-on", borrower=table.mate.pk)
+    assert character_access(table.mate.pk, kira.pk).is_owner
+    assert not character_access(table.player.pk, kira.pk).can_edit
+
+
 def test_a_loan_ends_by_itself_after_the_evening(table, kira):
     roster.lend_character(table.actor(table.player), kira.pk, table.mate.pk)
     roster.end_old_loans()
