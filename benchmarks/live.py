@@ -1,12 +1,14 @@
 """1,000 open pages in 200 campaigns on one worker, while changes arrive at random.
 
 Each campaign has a GM and four players with a character each. A player gives a credit to the stash, and
-all five pages do as a browser does: on a notice, they fetch the party view again.
+all five pages do as a browser does: on a notice, they fetch the party view again. Half of the changes are
+sent to a second worker, which the first can learn of only by polling.
 """
 
 import asyncio
 import random
 import re
+import resource
 import statistics
 import time
 from pathlib import Path
@@ -64,7 +66,7 @@ class Page:
 
 class Table:
     @transaction.atomic
-    def __init__(self, server, number, chance):
+    def __init__(self, server, writing_to, number, chance):
         gm, *players = (User.objects.create(username=f"{number}-{seat}") for seat in range(1 + PLAYERS))
         campaign = create_campaign(Actor(gm.pk), f"Campaign {number}", DEFAULT_RULESET)
         builds = ruleset_library(DEFAULT_RULESET).offered(SuggestedBuild)
@@ -75,7 +77,7 @@ class Table:
                 Actor(player.pk), campaign.pk, RandomDice(number), ruleset="", name=f"Hero {player}", **hero
             )
         Character.objects.filter(pk=self.giver.pk).update(credits=PURSE)
-        self.writer, self.given = signed_in(server, players[-1]), 0
+        self.writer, self.given = signed_in(writing_to, players[-1]), 0
         self.pages = [Page(server, campaign, gm, "?gm"), *(Page(server, campaign, each) for each in players)]
         self.one_at_a_time = asyncio.Lock()
 
@@ -102,7 +104,7 @@ async def play(tables, chance):
     changes = await asyncio.gather(*(tables[n % len(tables)].change(delay) for n, delay in enumerate(delays)))
     dropped = sum(page.socket.close_code is not None for page in pages)
     await asyncio.gather(*(page.socket.close() for page in pages))
-    return [each for times in changes for each in times], dropped
+    return changes, dropped
 
 
 def peak_megabytes(process):
@@ -116,17 +118,20 @@ def slowest_of_95_percent(name, times, at_most=None):
 
 def measure():
     chance = random.Random(1)
-    with serving() as server:
-        tables = [Table(server, number, chance) for number in range(CAMPAIGNS)]
+    with serving() as server, serving() as second:
+        # After the servers have started, so that they do not inherit it.
+        resource.setrlimit(resource.RLIMIT_NOFILE, (4096, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
+        tables = [Table(server, (server, second)[number % 2], number, chance) for number in range(CAMPAIGNS)]
         for table in tables:
             # A socket belongs to a page that has been drawn.
-            assert table.writer.get(table.pages[0].address).status == 200
-        times, dropped = asyncio.run(play(tables, chance))
+            assert table.pages[0].visitor.get(table.pages[0].address).status == 200
+        changes, dropped = asyncio.run(play(tables, chance))
         memory = peak_megabytes(server.process)
-    heard = [each for each in times if each]
-    sockets = CAMPAIGNS * (1 + PLAYERS)
-    yield Figure(f"Sockets dropped, of {sockets:,}", dropped, "", 0)
-    yield Figure(f"Notices lost, of {len(times):,}", len(times) - len(heard), "", 0)
+    times = [each for change in changes for each in change]
+    yield Figure(f"Sockets dropped, of {CAMPAIGNS * (1 + PLAYERS):,}", dropped, "", 0)
+    yield Figure(f"Notices lost, of {len(times):,}", times.count(None), "", 0)
     yield Figure("The worker's peak memory", memory, "MB", 200)
-    yield slowest_of_95_percent("95% of notices arrive within", [noticed for noticed, _ in heard])
-    yield slowest_of_95_percent("95% of pages hold the change within", [shown for _, shown in heard], 100)
+    for origin, made in (("same worker", changes[::2]), ("another worker", changes[1::2])):
+        noticed, shown = zip(*(each for change in made for each in change if each), strict=True)
+        yield slowest_of_95_percent(f"95% of notices, {origin}", noticed)
+        yield slowest_of_95_percent(f"95% of pages redrawn, {origin}", shown, 100)

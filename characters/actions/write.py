@@ -20,6 +20,7 @@ from django.db import DEFAULT_DB_ALIAS, connection, transaction
 from django.db.models import F, Model
 from django.db.models.deletion import Collector
 
+from characters.live.watcher import watcher
 from characters.models import Campaign, Character, Event, PlayState
 from characters.models.access import Access, campaign_seat, character_access
 from characters.models.loading import sheet_of
@@ -182,6 +183,7 @@ def notify(campaign_id: int, secret: bool = False) -> None:
     """Raise the counters that open pages watch."""
     counters = ["gm_changes"] if secret else ["gm_changes", "table_changes"]
     Campaign.objects.filter(pk=campaign_id).update(**{name: F(name) + 1 for name in counters})
+    transaction.on_commit(lambda: watcher.hurry(campaign_id), robust=True)
 
 
 def lock(model: type[Model], key: int) -> bool:

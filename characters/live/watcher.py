@@ -1,6 +1,7 @@
 """One watcher a process polls the counters of the campaigns that it has sockets for.
 
-Only the database is shared, so a write by any worker or machine reaches every socket.
+Only the database is shared, so a write by any worker or machine reaches every socket. A write by this
+process also brings the next poll forward.
 """
 
 import asyncio
@@ -8,6 +9,7 @@ import contextvars
 import logging
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -64,12 +66,14 @@ class Watcher:
         # They wait for the next poll: the one under way may have read the members before they joined.
         self._arrivals: set[Listener] = set()
         self._task: asyncio.Task[None] | None = None
+        self._hurried = asyncio.Event()
         # One thread, so one database connection.
         self._thread = ThreadPoolExecutor(1, "live")
 
     def add(self, listener: Listener) -> None:
         self._arrivals.add(listener)
         if self._task is None or self._task.done():
+            self._hurried = asyncio.Event()
             # A fresh context, or the task would keep the first socket's locals alive and share them.
             self._task = asyncio.create_task(self._watch(), context=contextvars.Context())
 
@@ -81,10 +85,16 @@ class Watcher:
             self._rooms.pop(listener.campaign_id, None)
             self._known.pop(listener.campaign_id, None)
 
+    def hurry(self, campaign_id: int) -> None:
+        """Any thread may call this, once its change is committed."""
+        if self._task and campaign_id in self._rooms:
+            self._task.get_loop().call_soon_threadsafe(self._hurried.set)
+
     async def _watch(self) -> None:
         loop, failing = asyncio.get_running_loop(), False
         while self._rooms or self._arrivals:
             began = loop.time()
+            self._hurried.clear()
             while self._arrivals:
                 listener = self._arrivals.pop()
                 self._rooms.setdefault(listener.campaign_id, set()).add(listener)
@@ -100,7 +110,9 @@ class Watcher:
             failing = False
             for key in tables.keys() & self._rooms.keys():
                 self._tell(key, tables[key])
-            await asyncio.sleep(began + POLL_SECONDS - loop.time())
+            with suppress(TimeoutError):
+                async with asyncio.timeout_at(began + POLL_SECONDS):
+                    await self._hurried.wait()
 
     def _tell(self, campaign_id: int, table: Table) -> None:
         self._known[campaign_id] = table.gm_changes

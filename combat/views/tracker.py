@@ -4,7 +4,6 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_safe
 
 from characters.models.access import Seat, campaign_seat
@@ -63,8 +62,8 @@ def _board(encounter: Encounter, fighters: list[Fighter], viewer: Viewer) -> dic
 
 
 def _recent(request: HttpRequest, seat: Seat) -> LogPage:
-    page = log_lines(user_id(request), campaign_events(*seat), seat.is_gm, seat.campaign.pk, LOG_LINES)
-    return page._replace(lines=[line._replace(rolls=mark_safe("")) for line in page.lines])
+    events = campaign_events(*seat)
+    return log_lines(user_id(request), events, seat.is_gm, seat.campaign.pk, LOG_LINES, with_rolls=False)
 
 
 def _last_step(seat: Seat) -> dict[str, Any] | None:

@@ -1,6 +1,7 @@
 """The party side by side. The markup is built here because it runs to hundreds of cells."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from html import escape
 from typing import NamedTuple
 
@@ -21,6 +22,8 @@ class Cell(NamedTuple):
 
 BLANK = Cell("–")
 Row = tuple[str, list[Cell]]
+# A title and its markup.
+Table = tuple[str, SafeString]
 
 
 def _ranked(value: int, text: str = "") -> Cell:
@@ -104,19 +107,25 @@ def _drawn(label: str, cells: list[Cell]) -> str:
     return f'<tr><th scope="row">{escape(label)}</th>{"".join(drawn)}</tr>'
 
 
-def comparison(characters: Sequence[Character], sheets: Sequence[Sheet]) -> list[tuple[str, SafeString]]:
-    """Each table's title and rows. A row that is blank for everyone is left out."""
+def _table(title: str, sheets: Sequence[Sheet], rows: Iterable[Row]) -> list[Table]:
+    """A row that is blank for everyone is left out, and so is a table of them."""
+    body = "".join(_drawn(*row) for row in rows if any(cell is not BLANK for cell in row[1]))
+    names = "".join(f'<th scope="col">{escape(sheet.name)}</th>' for sheet in sheets)
+    head = f'<tr><th scope="col"><span class="sr">{title}</span></th>{names}</tr>'
+    return [(title, mark_safe(f"<thead>{head}</thead><tbody>{body}</tbody>"))] if body else []
+
+
+@lru_cache(maxsize=16)
+def _from_sheets_alone(sheets: tuple[Sheet, ...]) -> tuple[Table, ...]:
+    """Sheets never change, and every page at a table asks for the same ones at the same moment."""
+    return (
+        *_table("Defenses", sheets, _measured(DEFENSES, sheets)),
+        *_table("Skills", sheets, _skills(sheets)),
+        *_table("Languages", sheets, _languages(sheets)),
+    )
+
+
+def comparison(characters: Sequence[Character], sheets: Sequence[Sheet]) -> list[Table]:
     if not sheets:
         return []
-    names = "".join(f'<th scope="col">{escape(character.name)}</th>' for character in characters)
-    tables = []
-    for title, rows in {
-        "Defenses": _measured(DEFENSES, sheets),
-        "Skills": _skills(sheets),
-        "Languages": _languages(sheets),
-        "Resources": _resources(characters, sheets),
-    }.items():
-        if body := "".join(_drawn(*row) for row in rows if any(cell is not BLANK for cell in row[1])):
-            head = f'<tr><th scope="col"><span class="sr">{title}</span></th>{names}</tr>'
-            tables.append((title, mark_safe(f"<thead>{head}</thead><tbody>{body}</tbody>")))
-    return tables
+    return [*_from_sheets_alone(tuple(sheets)), *_table("Resources", sheets, _resources(characters, sheets))]

@@ -1,72 +1,85 @@
 """The log of a campaign or a character, a page at a time, and undo."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
+from html import escape
 from typing import Any, NamedTuple
 from uuid import UUID
 
+from django.contrib.auth import get_user_model
 from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils import timezone
-from django.utils.safestring import SafeString
+from django.utils.safestring import SafeString, mark_safe
 from django.views.decorators.http import require_POST, require_safe
 
 from characters.actions.undo import undo
 from characters.models import Event
 from characters.models.access import campaign_seat
 from characters.models.event import campaign_events
+from characters.models.rows import rows
 from characters.templatetags.rolls import rolls
 from characters.views.campaign.frame import campaign_page, done
 from characters.views.requests import actor_of, user_id
 
 PAGE_SIZE = 40
-
-
-class LogLine(NamedTuple):
-    key: str
-    text: str
-    rolls: SafeString
-    who: str
-    moment: str
-    when: str
-    secret: bool
-    undone: bool
-    can_undo: bool
+COLUMNS = ("id", "key", "campaign_id", "user_id", "at", "secret", "undoes_id", "text", "data")
+GM_COLUMNS = ("gm_text", "gm_data")
+# The changes themselves can be long, and no page shows them.
+HAS_CHANGES = ExpressionWrapper(~Q(changes=[]), BooleanField())
 
 
 class LogPage(NamedTuple):
-    lines: Sequence[LogLine]
+    # The items of the list. Their markup is built here because nearly every live page redraws them.
+    lines: SafeString
     # The `before` of the next page, if there is one.
     older: str
 
 
-def _line(event: dict[str, Any], me: int, is_gm: bool, campaign_id: int | None) -> LogLine:
-    here = event["campaign_id"] == campaign_id
-    is_gm = is_gm and here
-    data = event["data"] | event["gm_data"] if is_gm else event["data"]
-    undone, at = event["undone_by"] is not None, timezone.localtime(event["at"])
-    reversible = event["changed"] and not undone and not event["undoes_id"]
-    return LogLine(
-        key=str(event["key"]),
-        text=(is_gm and event["gm_text"]) or event["text"],
-        rolls=rolls(data.get("rolls")),
-        who=event["user__username"] or "",
-        moment=at.isoformat(timespec="seconds"),
-        when=f"{at.day} {at:%b, %H:%M %Z}",
-        secret=event["secret"],
-        undone=undone,
-        can_undo=here and reversible and (is_gm or event["user_id"] == me),
+def usernames(keys: Iterable[int | None]) -> dict[int, str]:
+    return dict(rows(get_user_model(), ("id", "username"), id=set(keys) - {None}))
+
+
+def _line(
+    event: dict[str, Any], who: str, as_gm: bool, with_rolls: bool, undone: bool, can_undo: bool
+) -> str:
+    key, at, secret = event["key"], timezone.localtime(event["at"]), event["secret"]
+    text = escape((as_gm and event["gm_text"]) or event["text"])
+    data = event["data"] | event["gm_data"] if as_gm else event["data"]
+    dice = rolls(data.get("rolls")) if with_rolls else ""
+    when = f'<time datetime="{at.isoformat(timespec="seconds")}">{at.day} {at:%b, %H:%M %Z}</time>'
+    facts = " · ".join(filter(None, (escape(who), when, "GMs only" * secret, "undone" * undone)))
+    button = (
+        f'<button class="quiet small" formaction="/events/{key}/undo/" hx-post="/events/{key}/undo/" '
+        f'aria-label="Undo: {text}">Undo</button>'
+    )
+    return (
+        f'<li id="event-{key}" class="{"undone " * undone}{"secret" * secret}"><p>{text}</p>'
+        f'{dice}<div class="meta spread"><span>{facts}</span>{button * can_undo}</div></li>'
     )
 
 
 def log_lines(
-    me: int, events: QuerySet[Event], is_gm: bool, campaign_id: int | None, size: int = PAGE_SIZE
+    me: int,
+    events: QuerySet[Event],
+    is_gm: bool,
+    campaign_id: int | None,
+    size: int = PAGE_SIZE,
+    with_rolls: bool = True,
 ) -> LogPage:
     """The newest of `events`. `is_gm` counts only for those of the campaign, or with None of no campaign."""
-    columns = ("key", "campaign_id", "user_id", "user__username", "at", "secret", "undoes_id", "undone_by")
-    changed = ExpressionWrapper(Q(changes__0__isnull=False), BooleanField())
-    found = list(events.values(*columns, "text", "data", "gm_text", "gm_data", changed=changed)[: size + 1])
-    lines = [_line(event, me, is_gm, campaign_id) for event in found[:size]]
-    return LogPage(lines, lines[-1].key if found[size:] else "")
+    found = list(events.values(*COLUMNS, *GM_COLUMNS * is_gm, changed=HAS_CHANGES)[: size + 1])
+    shown = found[:size]
+    names = usernames(event["user_id"] for event in shown)
+    undone = {row[0] for row in rows(Event, ("undoes_id",), undoes_id=[event["id"] for event in shown])}
+    lines = []
+    for event in shown:
+        here, is_undone = event["campaign_id"] == campaign_id, event["id"] in undone
+        reversible = here and event["changed"] and not is_undone and not event["undoes_id"]
+        can_undo = reversible and (is_gm or event["user_id"] == me)
+        lines.append(
+            _line(event, names.get(event["user_id"], ""), is_gm and here, with_rolls, is_undone, can_undo)
+        )
+    return LogPage(mark_safe("".join(lines)), str(shown[-1]["key"]) if found[size:] else "")
 
 
 def log_page(request: HttpRequest, events: QuerySet[Event], is_gm: bool, campaign_id: int | None) -> LogPage:

@@ -1,12 +1,12 @@
 """The party view: everyone's numbers on one page."""
 
-from typing import Any
+from html import escape
 
 from django.http import HttpRequest, HttpResponse
-from django.utils.html import format_html, format_html_join
+from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_safe
 
-from characters.models import Character, Member, Portrait
+from characters.models import Character, Portrait
 from characters.models.access import campaign_seat
 from characters.models.event import campaign_events
 from characters.models.loading import sheets_of
@@ -16,7 +16,7 @@ from characters.rules.sheet import Sheet
 from characters.rules.tables import CONDITION_PENALTY, experience_for
 from characters.views.campaign.comparison import comparison
 from characters.views.campaign.frame import campaign_page
-from characters.views.campaign.log import log_lines
+from characters.views.campaign.log import log_lines, usernames
 from characters.views.requests import user_id
 
 LATEST_EVENTS = 6
@@ -50,27 +50,24 @@ def _badges(character: Character, sheet: Sheet) -> list[tuple[str, str]]:
     return badges
 
 
-def _card(
-    character: Character, sheet: Sheet, names: dict[int, str], portraits: dict[int, str]
-) -> dict[str, Any]:
+def _card(character: Character, sheet: Sheet, names: dict[int, str], portrait: str | None) -> str:
+    """Built here rather than in the template, which took a third of the page's time."""
     most, left, bonus = sheet.hit_points.total, sheet.current_hit_points, sheet.play.bonus_hit_points
-    player = names.get(character.owner_id, "")
-    meter = '<meter max="{}" value="{}" low="{}" high="{}" optimum="{}" aria-label="Hit points"></meter>'
-    return {
-        "address": character.get_absolute_url(),
-        "id": f"hero-{character.pk}",
-        "name": character.name,
-        "portrait": portraits.get(character.pk),
-        "what": f"{sheet.species_name} {sheet.class_line}".strip(),
-        "player": f"{player}, lent to {names.get(character.borrower_id)}"
-        if character.borrower_id
-        else player,
-        "left": str(left),
-        "most": f"/{most} +{bonus}" if bonus else f"/{most}",
-        "meter": format_html(meter, most, left, most / 4, most / 2, most),
-        "stats": format_html_join("", '<div class="stat"><span>{}</span><b>{}</b></div>', _stats(sheet)),
-        "badges": format_html_join(" ", '<span class="badge {}">{}</span>', _badges(character, sheet)),
-    }
+    address, player = character.get_absolute_url(), names.get(character.owner_id, "")
+    if character.borrower_id:
+        player += f", lent to {names.get(character.borrower_id)}"
+    what = f"{sheet.species_name} {sheet.class_line} · {player}".strip(" ·")
+    picture = f'<img class="avatar" src="{address}portrait.webp?{portrait}" alt="">' if portrait else ""
+    stats = "".join(f'<div class="stat"><span>{escape(n)}</span><b>{v}</b></div>' for n, v in _stats(sheet))
+    badges = (f'<span class="badge {tone}">{escape(text)}</span>' for tone, text in _badges(character, sheet))
+    return (
+        f'<a class="card hero" id="hero-{character.pk}" href="{address}"><div class="who">{picture}'
+        f'<div class="grow"><h2>{escape(character.name)}</h2><small>{escape(what)}</small></div>'
+        f'<span class="health"><span class="sr">Hit points </span><b class="big">{left}</b>'
+        f'<span class="muted">/{most}{f" +{bonus}" if bonus else ""}</span></span></div>'
+        f'<meter max="{most}" value="{left}" low="{most / 4}" high="{most / 2}" optimum="{most}" '
+        f'aria-hidden="true"></meter><div class="stats">{stats}</div><div>{" ".join(badges)}</div></a>'
+    )
 
 
 @require_safe
@@ -80,17 +77,15 @@ def party(request: HttpRequest, pk: int) -> HttpResponse:
     everyone = list(player_characters(seat.campaign))
     playing = [character for character in everyone if not character.retired]
     sheets = sheets_of(playing)
-    names = dict(Member.objects.filter(campaign_id=pk).values_list("user_id", "user__username"))
+    names = usernames(key for each in playing for key in (each.owner_id, each.borrower_id))
     portraits = dict(rows(Portrait, ("character_id", "digest"), character_id=[each.pk for each in playing]))
+    cards = (_card(c, sheet, names, portraits.get(c.pk)) for c, sheet in zip(playing, sheets, strict=True))
     return campaign_page(
         request,
         seat,
-        "characters/campaign/party.html",
+        "characters/campaign/party.html" + ("#party" if "X-Live" in request.headers else ""),
         "party",
-        cards=[
-            _card(character, sheet, names, portraits)
-            for character, sheet in zip(playing, sheets, strict=True)
-        ],
+        cards=mark_safe("".join(cards)),
         retired=[character for character in everyone if character.retired],
         has_character=any(me in (character.owner_id, character.borrower_id) for character in playing),
         comparison=comparison(playing, sheets),

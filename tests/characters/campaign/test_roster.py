@@ -1,5 +1,6 @@
 """Moving, copying, lending, retiring, deleting and restoring."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -94,9 +95,8 @@ def test_undo_does_not_reach_a_character_who_has_left(table, kira):
 def history(user, character):
     access = character_access(user.pk, character.pk)
     events = character_events(access)
-    return [
-        line.text for line in log_lines(user.pk, events, access.is_gm, access.character.campaign_id).lines
-    ]
+    lines = log_lines(user.pk, events, access.is_gm, access.character.campaign_id).lines
+    return re.findall("<p>(.*?)</p>", lines)
 
 
 def test_a_former_tables_secrets_stay_there(table, kira):
