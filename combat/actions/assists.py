@@ -36,6 +36,7 @@ class Result(NamedTuple):
     # What came of it: with the target's numbers, and without.
     told: str
     plain: str
+    worked: bool = True
 
 
 def _margin(check: Check, dc: int, typed: str) -> tuple[Roll, int]:
@@ -65,10 +66,10 @@ def _first_aid(write: Write, medic: Fighter, patient: Fighter, typed: str) -> Re
         check = check._replace(number=check.number.plus("On oneself", TREATING_ONESELF))
     roll, margin = _margin(check, FIRST_AID_DC, typed)
     if margin < 0:
-        return Result(roll, "It does not help.", "It does not help.")
+        return Result(roll, "It does not help.", "It does not help.", worked=False)
     told = mend(write, patient, max(patient.sheet.level, 1) + margin)
     write.update(patient.state, had_first_aid=True)
-    return Result(roll, *(" ".join(f"{note}." for note in notes) for notes in told))
+    return Result(roll, f"{'. '.join(told.notes)}.", f"{told.plain_notes[0]}.")
 
 
 def _aid(write: Write, helper: Fighter, target: Fighter, kind: str, skill: str, typed: str) -> Result:
@@ -87,7 +88,7 @@ def _aid(write: Write, helper: Fighter, target: Fighter, kind: str, skill: str, 
         active = Active("", -AID_BONUS if kind == "suppress" else AID_BONUS, label, "attack", lasts="attack")
     roll, margin = _margin(check, AID_DC, typed) if check else (None, 0)
     if margin < 0:
-        return Result(roll, "It fails.", "It fails.")
+        return Result(roll, "It fails.", "It fails.", worked=False)
     if kind == "check" and target.encounter:
         put_on(write, target, active._replace(rounds_left=1), at_end=True, fresh=target.has_turn)
     else:
@@ -129,6 +130,6 @@ def assist(
             gm_text=told,
             data={} if helper.veiled else rolls,
             gm_data=rolls,
-            secret=target.hidden,
+            secret=target.hidden or (helper.hidden and not result.worked),
             character=None if helper.character.npc else helper.subject,
         )

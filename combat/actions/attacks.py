@@ -80,6 +80,8 @@ def _matchup(chosen: Option, target: Fighter, plan: Plan, main: str) -> Matchup:
         sheet = sheet.assuming([plan.cover])
     splashed = bool(chosen.weapon and chosen.weapon.area == "splash") and target.key != main
     matchup = chosen.against(sheet, plan.modifier, splashed, plan.destiny or plan.finishing)
+    if target.veiled:
+        matchup = options.unlabelled(matchup, sheet)
     return options.finishing(matchup) if plan.finishing else matchup
 
 

@@ -175,7 +175,6 @@ def edit_combatant(
             write.log("encounter", f"{was} is now called {name}.", secret=secret)
         if initiative is not None and initiative != seat.initiative:
             set_count(write, fighter, initiative)
-            write.log("initiative", f"{fighter.name}’s initiative is now {initiative}.", secret=secret)
 
 
 def release(write: Write, fighter: Fighter) -> None:
@@ -184,39 +183,42 @@ def release(write: Write, fighter: Fighter) -> None:
     refresh(write, fighter.state, fighter.sheet)
 
 
-def _unseat(write: Write, encounter: Encounter, key: str) -> None:
-    if encounter.running:
-        fight = Fight(write, encounter)
-        if encounter.turn == key and len(fight.seats) > 1:
-            fight.advance(leaving=key)
-        seat = fight.seats[key]
-        # Its turn and the next one's began at the same instant, now that nothing lies between them.
-        later = (fight.seats[turn.key] for turn in turns.lap(fight.order, turns.Turn(0, key)))
-        heir = next((other for other in later if other.key != key and other.hidden <= seat.hidden), None)
-        for effect in ActiveEffect.objects.filter(clock=seat.state_id).exclude(state=seat.state_id):
-            write.update(effect, clock_id=heir.state_id if heir else None)
-        write.update(encounter, order=[other for other in encounter.order if other != key])
+def _leave_order(fight: Fight, keys: Collection[str]) -> None:
+    write, encounter = fight.write, fight.encounter
+    if encounter.turn in keys and any(key not in keys for key in fight.seats):
+        fight.advance(leaving=keys)
+        fight.log_turn()
+    gone = {fight.seats[key].state_id: fight.seats[key] for key in keys if key in fight.seats}
+    for effect in ActiveEffect.objects.filter(clock__in=gone).exclude(state__in=gone):
+        # Its turn and the next one's begin at the same instant, now that nothing lies between them.
+        seat = gone[effect.clock_id or 0]
+        later = (fight.seats[turn.key] for turn in turns.lap(fight.order, turns.Turn(0, seat.key)))
+        heir = next((other for other in later if other.key not in keys and other.hidden <= seat.hidden), None)
+        write.update(effect, clock_id=heir.state_id if heir else None)
+    write.update(encounter, order=[key for key in encounter.order if key not in keys])
+    for seat in gone.values():
         if not seat.character.npc:
-            release(write, fight.fighters[key])
-    seat = Combatant.objects.select_related("state").get(key=key)
-    write.delete(seat if seat.state.own else seat.state)
+            release(write, fight.fighters[seat.key])
+
+
+def _unseat(write: Write, encounter: Encounter, keys: Collection[str]) -> None:
+    if encounter.running:
+        _leave_order(Fight(write, encounter), keys)
+    for seat in Combatant.objects.filter(key__in=keys).select_related("state"):
+        write.delete(seat if seat.state.own else seat.state)
 
 
 def remove(actor: Actor, encounter_id: int, keys: Collection[str]) -> str:
     with encounter_write(actor, encounter_id) as (write, encounter):
-        said = []
-        # Whoever has the turn goes last, so that the turn passes to someone who stays.
-        for fighter in sorted(
-            chosen_fighters(encounter, keys), key=lambda fighter: fighter.key == encounter.turn
-        ):
-            _unseat(write, encounter, fighter.key)
-            sentence = f"{fighter.name} leaves {'the fight' if encounter.running else encounter.name}."
-            said.append((fighter, sentence, sentence))
-        return log_for(write, "encounter", said)
+        fighters = chosen_fighters(encounter, keys)
+        _unseat(write, encounter, {fighter.key for fighter in fighters})
+        place = "the fight" if encounter.running else encounter.name
+        sentences = [f"{fighter.name} leaves {place}." for fighter in fighters]
+        return log_for(write, "encounter", list(zip(fighters, sentences, sentences, strict=True)))
 
 
 @receiver(leaving)
 def _drop_from_fights(write: Write, character: Character, **_: Any) -> None:
     seats = Combatant.objects.filter(character=character, encounter__campaign=character.campaign_id)
-    for key, encounter_id in seats.exclude(encounter__status=Status.ENDED).values_list("key", "encounter"):
-        _unseat(write, Encounter.objects.get(pk=encounter_id), key)
+    for encounter in Encounter.objects.filter(pk__in=seats.values("encounter")).exclude(status=Status.ENDED):
+        _unseat(write, encounter, set(seats.filter(encounter=encounter).values_list("key", flat=True)))

@@ -23,17 +23,16 @@ def clock(bearer: Fighter) -> dict[str, Any]:
     """The columns that make an effect end just before the count on which it began."""
     encounter = bearer.encounter
     if encounter is None:
-        return {"clock_id": None, "fresh": False}
+        return {}
     usable = combatants_of(encounter) if bearer.hidden else combatants_of(encounter).filter(hidden=False)
-    states = dict(usable.values_list("key", "state_id"))
-    if encounter.turn in states:
-        return {"clock_id": states[encounter.turn], "fresh": False}
+    seats = {key: rest for key, *rest in usable.values_list("key", "state_id", "began")}
     # A hidden combatant's turn must not move what players see, so the next turn in view keeps the time.
-    coming = turns.lap(encounter.order, turns.Turn(encounter.round, encounter.turn))
-    return {
-        "clock_id": next((states[turn.key] for turn in coming if turn.key in states), None),
-        "fresh": True,
-    }
+    now = turns.Turn(encounter.round, encounter.turn)
+    for turn in (now, *turns.lap(encounter.order, now)):
+        if turn.key in seats:
+            state_id, began = seats[turn.key]
+            return {"clock_id": state_id, "fresh": began < turn.round}
+    return {}
 
 
 def put_on(write: Write, fighter: Fighter, active: Active, **timing: Any) -> None:

@@ -37,7 +37,7 @@ def encounter_write(actor: Actor, encounter_id: int) -> Iterator[tuple[Write, En
 
 @contextmanager
 def combatant_write(actor: Actor, key: str, gm: bool = False) -> Iterator[tuple[Write, Fighter, Combatant]]:
-    """For GMs and, unless `gm`, whoever plays it. What an opponent does is secret unless the caller tells."""
+    """For GMs and, unless `gm`, whoever plays it. What a veiled opponent does is logged in secret."""
     with campaign_write(actor, campaign_of_combatant(key)) as write:
         assert write.campaign is not None
         fighter = combatant_fighter(write.campaign, key, write.is_gm)
@@ -45,7 +45,7 @@ def combatant_write(actor: Actor, key: str, gm: bool = False) -> Iterator[tuple[
             raise PermissionDenied("Only a GM can do that.")
         assert fighter.combatant is not None
         write.subject = fighter.subject
-        write.secret = fighter.character.npc or not fighter.combatant.encounter.running
+        write.secret = fighter.veiled or not fighter.combatant.encounter.running
         yield write, fighter, fighter.combatant
 
 

@@ -87,10 +87,12 @@ def reroll(actor: Actor, encounter_id: int) -> None:
 def set_count(write: Write, fighter: Fighter, initiative: int) -> None:
     assert fighter.combatant is not None
     fight = Fight(write, fighter.combatant.encounter)
-    seat, again = fight.seats[fighter.key], fight.at_top
+    seat, again = fight.seats[fighter.key], fight.at_first_turn
     if not again and fighter.key in (fight.now.key, fight.shown.key):
         raise Refusal(f"It is {fighter.name}’s turn. Delay it, or change its initiative once it has passed.")
     write.update(seat, initiative=initiative)
     _seat(fight, fighter.key)
     if again:
+        # Players' marker is set afresh unless only someone hidden has moved.
         fight.restart(fight.shown.round, shown=not fighter.hidden)
+    fight.log_turn(f"{fighter.name}’s initiative is now {initiative}.", secret=fighter.hidden)

@@ -4,6 +4,8 @@ Time runs twice: for those in view it follows the turn that players are shown, a
 true one. So nothing that a player can see changes when a hidden combatant's turn comes or goes.
 """
 
+from collections.abc import Collection
+
 from characters.actions import timing
 from characters.actions.write import Actor, Write
 from characters.rules.damage import body_of, lose_hit_points
@@ -16,7 +18,7 @@ from combat.models.fighters import Fighter, fighters_of
 from combat.rules import turns
 from combat.rules.turns import SURPRISE_ROUND, Turn
 
-FRESH_TURN = dict.fromkeys((*turns.ACTIONS, "surprised", "delaying"), False) | {
+FRESH_TURN = dict.fromkeys((*turns.ACTIONS, "surprised", "delaying", "done"), False) | {
     "readied": "",
     "blocks": 0,
     "opportunities": 0,
@@ -51,6 +53,8 @@ class Fight:
         self.write, self.encounter = write, encounter
         self.fighters = {fighter.key: fighter for fighter in fighters_of(encounter)}
         self.seats = {key: fighter.combatant for key, fighter in self.fighters.items() if fighter.combatant}
+        self._was_shown = self.shown
+        self._began_in_view = False
 
     @property
     def order(self) -> list[str]:
@@ -89,20 +93,29 @@ class Fight:
         self.write.update(self.encounter, round=now.round, turn=now.key)
         if not self.seats[now.key].hidden:
             self.show(interrupting and last == was_shown)
-        _begin(self.write, self.fighters[now.key], now.round)
+        began = _begin(self.write, self.fighters[now.key], now.round)
+        self._began_in_view |= began and not self.seats[now.key].hidden
         if now != was_shown:
             self.write.update(self.seats[now.key], done=False)
 
-    def advance(self, leaving: str = "") -> None:
-        out = {key for key, fighter in self.fighters.items() if key == leaving or fighter.is_out}
+    def _next_turn(self, passing: Collection[str], after: Turn | None = None) -> Turn:
+        out = {key for key, fighter in self.fighters.items() if key in passing or fighter.is_out}
         surprised = {key for key, seat in self.seats.items() if seat.surprised}
-        self.give_turn(turns.next_turn(self.order, self.now, out, surprised))
+        return turns.next_turn(self.order, after or self.now, out, surprised)
+
+    def advance(self, leaving: Collection[str] = ()) -> None:
+        self.give_turn(self._next_turn(leaving))
 
     @property
     def at_top(self) -> bool:
         """Whether players have yet to see a turn of this round end."""
         begun = (seat for seat in self.seats.values() if seat.began >= self.shown.round and not seat.hidden)
         return all(seat.key == self.shown.key or self.fighters[seat.key].down for seat in begun)
+
+    @property
+    def at_first_turn(self) -> bool:
+        """Whether no turn of this round has ended, a hidden one included."""
+        return self.at_top and self.now == self._next_turn((), Turn(self.shown.round, ""))
 
     def restart(self, round_number: int, shown: bool = True) -> None:
         """Go to the top of a round."""
@@ -114,27 +127,35 @@ class Fight:
         if shown:
             self.write.update(self.encounter, shown_round=round_number, shown_turn="")
         self.advance()
+        # With nobody marked, players would know that someone hidden goes first.
+        first = self._next_turn([key for key, seat in self.seats.items() if seat.hidden])
+        if not self.shown.key and first.round == round_number and not self.seats[first.key].hidden:
+            self.write.update(self.encounter, shown_turn=first.key)
+            self._wind(Turn(round_number, ""), first, hidden=False)
+            # In a surprise round it must stay flat-footed until its turn truly comes.
+            if round_number != SURPRISE_ROUND:
+                _begin(self.write, self.fighters[first.key], round_number)
 
     def headline(self, turn: Turn) -> str:
         whose = f": {self.fighters[turn.key].name}’s turn" if turn.key in self.fighters else ""
         return f"{round_name(turn.round)}{whose}"
 
-    def seat_beside_turn(self, key: str, after: bool) -> None:
+    def seat_beside(self, key: str, beside: str, after: bool) -> None:
         """Its count becomes that of the turn in play, or of the last one shown if that is hidden."""
         seat = self.seats[key]
-        if self.now.key in self.seats and self.now.key != key:
-            self.write.update(self.encounter, order=turns.moved(self.order, key, self.now.key, after))
+        if beside in self.seats and beside != key:
+            self.write.update(self.encounter, order=turns.moved(self.order, key, beside, after))
         if model := self.seats.get(self.now.key if seat.hidden else self.shown.key):
             self.write.update(
                 seat, initiative=model.initiative, tiebreak=model.tiebreak, roll_off=model.roll_off
             )
 
-    def log_turn(self, was_shown: Turn, news: str = "") -> str:
-        """`news` is public, and comes before whose turn it is."""
-        public = " ".join(filter(None, (news, f"{self.headline(self.shown)}." * (self.shown != was_shown))))
-        told = " ".join(filter(None, (news, f"{self.headline(self.now)}.")))
+    def log_turn(self, news: str = "", secret: bool = False) -> None:
+        """Say whose turn it is, after any `news`. Players are told only if their view of it has changed."""
+        moved = self.shown != self._was_shown or self._began_in_view
+        public = f"{news * (not secret)} {f'{self.headline(self.shown)}.' * moved}".strip()
+        told = f"{news} {self.headline(self.now)}.".strip()
         self.write.log("turn", public or told, gm_text=told, secret=not public, character=None)
-        return told
 
 
 def next_turn(actor: Actor, encounter_id: int, moment: str) -> str:
@@ -144,9 +165,8 @@ def next_turn(actor: Actor, encounter_id: int, moment: str) -> str:
             return "That turn had ended already."
         finish_attacks(write, encounter)
         fight = Fight(write, encounter)
-        was_shown = fight.shown
         fight.advance()
-        fight.log_turn(was_shown)
+        fight.log_turn()
         return ""
 
 
@@ -161,9 +181,8 @@ def _give_up_turn(write: Write, fighter: Fighter, combatant: Combatant, news: st
     write.log("turn", news, gm_text=gm_news, secret=fighter.hidden)
     if write.is_gm and combatant.encounter.turn == combatant.key:
         fight = Fight(write, combatant.encounter)
-        was_shown = fight.shown
         fight.advance()
-        fight.log_turn(was_shown)
+        fight.log_turn()
 
 
 def finish_turn(actor: Actor, key: str) -> None:
@@ -186,7 +205,7 @@ def resume(actor: Actor, key: str) -> None:
             raise Refusal(f"{fighter.name} is not delaying.")
         fight = Fight(write, combatant.encounter)
         write.update(fight.seats[key], delaying=False, done=False)
-        fight.seat_beside_turn(key, after=not write.is_gm)
+        fight.seat_beside(key, fight.now.key, after=not write.is_gm)
         if write.is_gm:
             fight.give_turn(Turn(fight.now.round, key), interrupting=True)
         write.log("turn", f"{fighter.name} acts {'now' if write.is_gm else 'next'}.", secret=fighter.hidden)
@@ -216,7 +235,7 @@ def fire_readied(write: Write, fighter: Fighter) -> None:
     assert fighter.combatant is not None
     fight = Fight(write, fighter.combatant.encounter)
     fight.fighters[fighter.key], fight.seats[fighter.key] = fighter, fighter.combatant
-    fight.seat_beside_turn(fighter.key, after=False)
+    fight.seat_beside(fighter.key, (fight.now if fighter.hidden else fight.shown).key, after=False)
     write.update(fighter.combatant, readied="")
     if _begin(write, fighter, fighter.round):
         timing.end_turn(write, fighter.combatant.state_id)

@@ -18,7 +18,8 @@ def _adapter() -> TypeAdapter[Exchange]:
 
 
 def stored(exchange: Exchange) -> Any:
-    return _adapter().dump_python(exchange, mode="json", exclude_defaults=True)
+    # SQLite gives flags as 0 and 1, which read back as they should.
+    return _adapter().dump_python(exchange, mode="json", exclude_defaults=True, warnings=False)
 
 
 class PendingAttack(models.Model):

@@ -12,6 +12,7 @@ from characters.rules.vocabulary import TARGETS
 from characters.rules.weapons import WeaponLine
 from combat.rules import profiles
 from combat.rules.attack import Attack, Defender, Matchup, Situation
+from combat.rules.labels import is_public
 from combat.rules.turns import FULL_ROUND
 
 # Switches that are about attacking, though no one attack's facts are tested for them.
@@ -79,7 +80,8 @@ class Option(NamedTuple):
             return " · ".join(filter(None, (self.weapon.attack.signed, str(self.weapon.damage or ""))))
         if self.talent:
             pools = (self.talent.offensive, self.talent.damage)
-            return " · ".join(str(pool.rolled.bound(values)) for pool in pools if pool)
+            rolled = (pool.rolled.bound(values) for pool in pools if pool)
+            return " · ".join(str(replace(formula, damage_type="")) for formula in rolled)
         assert self.power is not None
         skill = self.sheet.skill(self.power.skill)
         against = self.power.against and f"against {self.power.against.title()}"
@@ -152,13 +154,31 @@ def situations(chosen: Option) -> list[Feature]:
         return profiles.attack(sheet.assuming([feature.slug]), chosen.key) != attack
 
     off = (t.feature for t in sheet.toggles.values() if not t.active and t.most == 1)
-    return [feature for feature in off if feature.kind != "power" and matters(feature)]
+    found = [feature for feature in off if feature.kind != "power" and matters(feature)]
+
+    def place(feature: Feature) -> tuple[bool, bool, str, int]:
+        """Its own feats first, then each group from the mildest, such as the range bands in order."""
+        worth = sum(effect.amount for effect in feature.effects if effect.target == "attack")
+        return feature.everyone, not feature.toggle_group, feature.toggle_group, -worth
+
+    return sorted(found, key=place)
 
 
 def covers(sheet: Sheet) -> list[Feature]:
     """The conditions that give cover, which a target may have against one attacker alone."""
     conditions = sheet.library.conditions
     return [feature for feature in conditions if any(effect.target == "cover" for effect in feature.effects)]
+
+
+def unlabelled(matchup: Matchup, target: Sheet) -> Matchup:
+    """The attacker's roll lists what the target adds to it, and must not name an opponent's features."""
+    private = {name for name, _ in target.features} | {
+        target.library.name(active.entry) or active.label
+        for active in target.play.actives
+        if not is_public(target, active)
+    }
+    parts = tuple(("The target" if label in private else label, n) for label, n in matchup.modifiers())
+    return replace(matchup, situation=replace(matchup.situation, modifiers=parts))
 
 
 def finishing(matchup: Matchup) -> Matchup:

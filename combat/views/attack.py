@@ -143,7 +143,7 @@ def pending_attack(request: HttpRequest, key: str) -> HttpResponse:
     if is_htmx(request):
         return render(request, "combat/card.html", {"card": shown})
     side = pending.exchange.attacker
-    in_fight = side.veiled and pending.campaign_id
+    in_fight = pending.campaign_id and (side.veiled or pending.encounter_id)
     back = f"/campaigns/{pending.campaign_id}/fight/" if in_fight else f"/characters/{side.character}/"
     return render(request, "combat/result.html", {"card": shown, "back": back})
 
@@ -156,7 +156,7 @@ def unfinished(request: HttpRequest, pk: int) -> HttpResponse:
     if character.campaign_id is None:
         waiting = waiting.filter(character=character)
     newest = waiting.select_related("encounter").order_by("-pk")[: 2 * MOST_CARDS]
-    cards = [each for each in open_cards(newest, Viewer(False, {pk})) if each.is_mine]
+    cards = [each for each in open_cards(newest, Viewer(False, {pk})) if each.has_steps]
     encounter = None if character.npc else running_encounter(character.campaign)
     seat = encounter and Combatant.objects.filter(encounter=encounter, character=character).first()
     context = {

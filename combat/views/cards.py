@@ -54,13 +54,17 @@ class Card(NamedTuple):
     # Who is being waited for, if anyone.
     status: str
     takes_dice: bool
-    # The attack was rolled with real dice, so the damage probably will be.
-    wants_dice: bool
+    # The damage to roll, if the attack was rolled with real dice and so the damage probably will be.
+    wants_dice: str
     secret: bool
 
     @property
-    def is_mine(self) -> bool:
-        return bool(self.status) and bool(self.steps or any(line.steps for line in self.lines))
+    def hints(self) -> list[Step]:
+        return [step for step in self.steps if step.hint]
+
+    @property
+    def has_steps(self) -> bool:
+        return bool(self.steps or any(line.steps for line in self.lines))
 
 
 def _attacker_steps(exchange: Exchange, current: bool) -> list[Step]:
@@ -110,7 +114,8 @@ def card(pending: PendingAttack, viewer: Viewer, latest: bool = True) -> Card:
     if not exchange.committed:
         status = "Your choice" if mine else "Waiting for the attacker"
     takes_dice = answers or (mine and any(not step.value.startswith("apply") for step in steps))
-    wants_dice = not exchange.committed and exchange.roll is not None and exchange.roll.typed
+    typed, pool = exchange.roll and exchange.roll.typed and not exchange.committed, exchange.damage_pool
+    wants_dice = str(pool.rolled) if mine and typed and pool and exchange.rolls_damage else ""
     return Card(
         pending.key,
         told.title,

@@ -1,0 +1,167 @@
+"""Whole fights in Chromium."""
+
+from playwright.sync_api import expect
+
+from characters.models import Event
+from combat.models import Encounter
+from tests.browser.screens import PHONE
+from tests.combat.fight import Fight, bare
+from tests.programs import wait_for
+
+
+def row(page, name):
+    return page.locator("#order > li").filter(has_text=name)
+
+
+def marked(page):
+    return page.locator("#order > [aria-current]")
+
+
+def with_real_dice(page, target, **dice):
+    dialog = page.locator("dialog")
+    dialog.get_by_text("Real dice").click()
+    for name, faces in dice.items():
+        dialog.locator(f"[name={name}]").fill(faces)
+    dialog.get_by_role("button", name=target).click()
+    expect(dialog).to_be_hidden()
+
+
+def test_three_rounds_with_a_gm_and_two_players(visit, table):
+    kira = table.character("soldier 4", name="Kira", dex=16, gear="blaster-pistol")
+    oss = table.character("soldier 4", name="Oss", owner=table.mate, str=16, has="stone-guard")
+    oss.purchases.create(talent="stone-guard", improvement="cooldown", times=2)
+    fight = Fight(table)
+    fight.add("Walker", **bare(hp=200, reflex=14, fortitude=40))
+    gm = visit(table.gm, f"/encounters/{fight.pk}/")
+    phone = visit(table.player, f"/characters/{kira.pk}/", width=PHONE)
+    laptop = visit(table.mate, fight.page)
+    expect(laptop.get_by_text("No fight just now")).to_be_visible()
+
+    gm.get_by_role("link", name="Start").click()
+    for name, total in (("Kira", "20"), ("Oss", "15"), ("Walker", "10")):
+        gm.get_by_label(f"{name}’s initiative").fill(total)
+    gm.get_by_role("button", name="Roll initiative").click()
+
+    def next_turn(name):
+        gm.get_by_role("button", name="Next turn").click()
+        for page in (gm, laptop):
+            expect(marked(page)).to_contain_text(name)
+
+    # Round 1. From the sheet, two taps attack a target.
+    expect(phone.get_by_text("It is your turn")).to_be_visible()
+    phone.get_by_role("link", name="Blaster Pistol").first.tap()
+    phone.get_by_role("button", name="Walker").tap()
+    expect(phone.locator("#tray")).to_contain_text("Walker")
+    expect(gm.locator("#results")).to_contain_text("against Reflex 14")
+    gm.get_by_role("button", name="Undo", exact=False).first.click()
+    expect(gm.locator("#results")).to_be_empty()
+    expect(row(gm, "Walker")).to_contain_text("200/200")
+    next_turn("Oss")
+    laptop.get_by_role("link", name="Stone Guard").click()
+    with_real_dice(laptop, "Walker", dice="6 6", damage_dice="4 4")
+    laptop.get_by_role("button", name="Torso").click()
+    expect(row(gm, "Walker")).to_contain_text("186/200")
+    expect(row(laptop, "Walker").locator(".health")).to_have_text("hurt")
+    next_turn("Walker")
+    gm.get_by_role("link", name="Rifle").click()
+    with_real_dice(gm, "Kira", dice="19", damage_dice="3 3")
+    expect(phone.locator("#hp")).to_have_text("40")
+
+    # Round 2
+    next_turn("Kira")
+    phone.get_by_role("link", name="Open the fight").tap()
+    phone.get_by_role("link", name="Blaster Pistol").tap()
+    with_real_dice(phone, "Walker", dice="20")
+    phone.reload()
+    phone.get_by_label("Real dice for the next step").fill("1 2 3")
+    phone.get_by_role("button", name="Roll damage").tap()
+    expect(phone.locator("#results")).to_contain_text("Critical hit")
+    expect(row(gm, "Walker")).to_contain_text("170/200")
+    assert phone.evaluate("document.documentElement.scrollWidth") <= PHONE
+    phone.get_by_role("button", name="I’m done").tap()
+    expect(row(gm, "Kira")).to_contain_text("done")
+    next_turn("Oss")
+    expect(laptop.get_by_role("link", name="Stone Guard")).to_contain_text("ready next round")
+    next_turn("Walker")
+
+    # Round 3
+    next_turn("Kira")
+    expect(phone.locator("#turn-bar")).to_contain_text("Round 3")
+    next_turn("Oss")
+    expect(laptop.get_by_role("link", name="Stone Guard")).not_to_contain_text("ready")
+    next_turn("Walker")
+    gm.get_by_text("Encounter", exact=True).click()
+    gm.get_by_role("link", name="End the fight").click()
+    gm.get_by_role("button", name="End the fight").click()
+    expect(phone.get_by_text("No fight just now")).to_be_visible()
+    assert table.sheet(kira).current_hit_points == 40
+
+
+def test_a_whole_fight_by_keyboard(visit, table):
+    table.character("soldier 6", name="Kira", dex=99)
+    table.character(name="Raider", **bare(hp=40, fortitude=30))
+    fight = Fight(table)
+    page = visit(table.gm, f"/encounters/{fight.pk}/")
+    keys, dialog = page.keyboard, page.locator("dialog")
+
+    keys.press("a")
+    expect(dialog.get_by_role("searchbox")).to_be_focused()
+    keys.type("2 raider bare\n")
+    expect(row(page, "Raider 2")).to_be_visible()
+    keys.press("s")
+    expect(dialog.get_by_role("button", name="Roll initiative")).to_be_focused()
+    keys.press("Enter")
+    expect(marked(page)).to_contain_text("Kira")
+    page.wait_for_load_state()
+
+    # Keys pressed faster than the server answers are all carried out, in order.
+    keys.type("21g")
+    expect(page.locator("#results")).to_contain_text("Hit points 40 to")
+    keys.type("uu")
+    expect(row(page, "Raider 1")).to_contain_text("40/40")
+    keys.type("nn")
+    expect(marked(page)).to_contain_text("Raider 2")
+    keys.type("jd12\n")
+    expect(row(page, "Raider 2")).to_contain_text("28/40")
+    expect(row(page, "Raider 2").get_by_role("checkbox")).to_be_focused()
+    keys.type("h5\n")
+    expect(row(page, "Raider 2")).to_contain_text("33/40")
+    keys.type("kc")
+    expect(dialog.get_by_label("Condition")).to_be_focused()
+    keys.type("Prone\t\t2\n")
+    expect(row(page, "Raider 1")).to_contain_text("Prone · 2 rd")
+    keys.type("v")
+    expect(row(page, "Raider 1")).to_contain_text("hidden")
+    keys.type("E")
+    expect(dialog.get_by_role("button", name="End the fight")).to_be_visible()
+    keys.type("\t\n")
+    wait_for(lambda: Encounter.objects.get().status == "ended", "the fight to end")
+
+
+def test_a_live_update_keeps_what_the_gm_has_ticked_and_typed(visit, table):
+    fight = Fight(table)
+    fight.add("Trooper")
+    page = visit(table.gm, fight.start(table.character(), order=["Kira", "Trooper"]).page)
+    page.get_by_label("Trooper", exact=True).check()
+    page.get_by_label("Hit points").fill("7")
+    fight.next()
+    expect(marked(page)).to_contain_text("Trooper")
+    page.get_by_role("button", name="Damage").click()
+    expect(row(page, "Trooper")).to_contain_text("23/30")
+    expect(page.locator("#tick-" + fight.keys["Trooper"])).not_to_be_checked()
+
+
+def test_a_fight_works_without_javascript(visit, table):
+    fight = Fight(table)
+    fight.add("Trooper")
+    fight.start(table.character(), order=["Kira", "Trooper"])
+    page = visit(table.gm, fight.page, java_script_enabled=False)
+    page.get_by_role("link", name="Unarmed").click()
+    page.get_by_role("button", name="Trooper").click()
+    page.get_by_label("Trooper", exact=True).check()
+    page.get_by_role("button", name="Condition").click()
+    page.get_by_label("Condition").select_option("prone")
+    page.get_by_role("button", name="Apply").click()
+    page.get_by_role("button", name="Next turn").click()
+    expect(marked(page)).to_contain_text("Prone")
+    assert Event.objects.filter(kind="attack").count() == 1
