@@ -1,6 +1,6 @@
 """How long the server takes over each kind of request."""
 
-from benchmarks import sheet
+from benchmarks import fights, sheet
 from benchmarks.harness import medians, serving, signed_in
 from benchmarks.report import Figure
 from project.models import User
@@ -18,3 +18,4 @@ def measure():
     with serving() as server:
         yield floor_against_bare_django(server, gm)
         yield from sheet.figures(signed_in(server, gm), sheet.veteran(gm))
+        yield from fights.figures(server, gm)

@@ -30,7 +30,8 @@
     } else if (needsAmount) {
       tickFocused();
       pending = needsAmount;
-      $("amount").select();
+      $("amount").value = "";
+      $("amount").focus();
     } else if (dialog.open) {
       return false;
     } else if (key === "j" || key === "k") {
@@ -46,10 +47,17 @@
   // A key pressed while the page is catching up waits, so that it acts on what the last one brought.
   let behind = false, giveUp;
   const queue = [];
+  function replay(key) {
+    const focused = document.activeElement;
+    if (focused.id === "amount" && /^\d$/.test(key)) focused.value += key;
+    else if (key === "Enter") focused.id === "amount" && pending?.click();
+    else if (key === " ") boxes().includes(focused) && focused.click();
+    else press(key);
+  }
   function caughtUp() {
     behind = false;
     clearTimeout(giveUp);
-    while (queue.length && !behind) press(queue.shift());
+    while (queue.length && !behind) replay(queue.shift());
   }
   function fallBehind() {
     behind = true;
@@ -82,7 +90,11 @@
   on("keydown", (event) => {
     const { key, target } = event;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (key === "Escape") {
+    if (queue.length && (key === "Enter" || key === " ")) {
+      event.preventDefault();
+      queue.push(key);
+    } else if (key === "Escape") {
+      queue.length = 0;
       closeMenus();
       if (target.id === "amount") ($(row) || boxes()[0])?.focus();
     } else if (key === "Enter" && target.id === "amount" && pending?.isConnected) {

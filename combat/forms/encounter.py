@@ -90,7 +90,11 @@ class StartForm(forms.Form):
 
 class EndForm(forms.Form):
     experience = forms.IntegerField(
-        label="Experience for each hero", min_value=0, max_value=1_000_000, required=False
+        label="Experience for each hero",
+        min_value=0,
+        max_value=1_000_000,
+        required=False,
+        widget=forms.NumberInput({"autofocus": True}),
     )
 
 
