@@ -61,7 +61,9 @@ class _Matcher:
         self.stems: list[str] = []
 
     def entry(self, text: str) -> list[Match]:
-        found = self._known(text) or self._continued(text)
+        found = self._known(text)
+        if not found and (continued := self._continued(text)):
+            return continued
         if not found and "\n" in text:
             lines = split_outside(text, r"\n")
             if len(lines) > 1 and any(self._known(line) for line in lines):
@@ -70,21 +72,22 @@ class _Matcher:
         if not found:
             self.stems = []
             return [Match(None, "", one_line(text))]
-        feature = found[-1].feature
-        if feature and not self._continued(text):
+        if feature := found[-1].feature:
             self.stems = [NUMERAL.sub("", take_brackets(feature.name)[0])]
         return found
 
     def _glossed(self, text: str) -> list[Match] | None:
         """A name with words about it on one side: "Dodge - +1 to Reflex", "Level 3: Dodge"."""
         sides = split_outside(text, r":|\s-\s?|^\d{1,2}(?:st|nd|rd|th)?[.)]?\s")
-        for side in [*sides[:1], *sides[-1:]] if sides != [text] else ():
-            found = self._known(side)
-            if found and not any(
-                match.feature and match.feature.choice and not match.choice for match in found
-            ):
-                return [*found, Match(None, "", one_line(text), gloss=True)]
-        return None
+        # Between two marks, the last word labels what follows: "Jedi: Block Noble: Wealth".
+        readings = [
+            [side, side.rpartition(" ")[0] * (side in sides[1:-1])] for side in sides if sides != [text]
+        ]
+        found = [match for each in readings for match in next(filter(None, map(self._known, each)), [])]
+        found = [
+            match for match in found if not (match.feature and match.feature.choice and not match.choice)
+        ]
+        return [*found, Match(None, "", one_line(text), gloss=True)] if found else None
 
     def _continued(self, text: str) -> list[Match] | None:
         # "Armor Proficiency light, medium, pistols" runs on into the feat that takes those options.

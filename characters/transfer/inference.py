@@ -115,13 +115,13 @@ def _equipped_as_printed(choices: Choices, printed: Mapping[str, int], library: 
     ]
     weapons = [place for place, item in enumerate(items) if isinstance(item, Weapon)]
 
+    least = _differences(printed, choices, library)
     for place in [*gear[:MOST_ITEMS_TRIED], *weapons[:MOST_WEAPONS_TRIED]]:
         possessions = list(choices.possessions)
         possessions[place] = possessions[place]._replace(equipped=True)
         equipped = choices._replace(possessions=tuple(possessions))
+        count = _differences(printed, equipped, library)
         # A second weapon is in hand only if a printed number needs it to be.
-        if _differences(printed, equipped, library) + (place in weapons[1:]) <= _differences(
-            printed, choices, library
-        ):
-            choices = equipped
+        if count + (place in weapons[1:]) <= least:
+            choices, least = equipped, count
     return choices

@@ -50,6 +50,8 @@ WORDS = {
     "sct": "scout",
     "sld": "soldier",
     "sol": "soldier",
+    "med": "medium",
+    "perc": "perception",
     "pbs": "pointblankshot",
     "prof": "proficiency",
     "proficiencie": "proficiency",

@@ -37,6 +37,12 @@ PISTOLS, RIFLES = "Weapon Proficiency (Pistols)", "Weapon Proficiency (Rifles)"
         ("Feats Light Armor Proficiency", ["Armor Proficiency (Light)"]),
         ("Feats Level 1: Dodge, 3rd Cleave, Toughness - more hit points", ["Cleave", "Dodge", "Toughness"]),
         ("Talents Imp. Armored Defense", ["Improved Armored Defense"]),
+        ("Feats ToughnessH, Weapon Proficiency (rifles)B", ["Toughness", RIFLES]),
+        ("Talents Jedi: Block Noble: Wealth", ["Block", "Wealth"]),
+        (
+            "Feats Skill Focus (Pilot, Knowledge [tactics])",
+            ["Skill Focus (Knowledge (Tactics))", "Skill Focus (Pilot)"],
+        ),
         ("Feats Evasion", ["Evasion"]),
         ("Talents Sneak Attack (+2d6)", ["Sneak Attack"] * 2),
         ("Talents Damage Reduction 10, Melee Smash", ["Damage Reduction 10", "Melee Smash"]),

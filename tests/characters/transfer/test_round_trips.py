@@ -15,6 +15,7 @@ from characters.models import Character, Notes, Portrait
 from characters.models.character import SCORE_COLUMNS
 from characters.models.library.desk import campaign_pack
 from characters.models.library.storage import store_entry
+from characters.packs.opponents import shipped_opponents
 from characters.rules.choices import (
     Active,
     Adjustment,
@@ -32,7 +33,7 @@ from characters.transfer.character_file import COLUMNS, CharacterFile, choices_j
 from characters.transfer.printed import FIGURES, compare, keeping
 from tests.building import hero, shipped_library
 from tests.characters.random_builds import random_build
-from tests.characters.transfer.samples import resolved
+from tests.characters.transfer.samples import BOOK, FOUNDRY, OUTLINE, SWSE, resolved
 from tests.characters.transfer.test_import_page import imported, review, upload
 
 LIBRARY = shipped_library()
@@ -179,3 +180,23 @@ def test_a_file_that_could_not_be_stored_is_refused_before_the_review(table, cha
     page = review(table.client(table.player), json.dumps(document))
     assert page.status_code == 422
     assert reason in page.context["form"].non_field_errors()[0]
+
+
+def test_a_hero_of_a_game_with_no_d20_exports_and_prints_without_that_half(table):
+    choices = next(iter(shipped_opponents("elemental").values()))._replace(npc=False)
+    with table_write(table.actor(table.player), None) as write:
+        original = store_file(write, CharacterFile(choices, "elemental", {}))
+    for page in ("export/text/", "print/"):
+        text = table.client(table.player).get(f"/characters/{original.pk}/{page}").text
+        assert ("Base Defense" in text, "Fort" in text, "Threshold" in text) == (True, False, False)
+    document = exported(table, original)
+    assert exported(table, reimported(table, document)) == document
+
+
+@pytest.mark.parametrize(
+    "source", [BOOK, FOUNDRY, SWSE, OUTLINE | {"classes": [["Assassin", 2]], "species": "Gand"}]
+)
+def test_an_imported_character_opens_everywhere(table, source):
+    character = imported(table, table.player, source if source is BOOK else json.dumps(source))
+    for page in ("", "gear/", "talents/", "notes/", "build/", "export/", "print/"):
+        assert table.client(table.player).get(f"/characters/{character.pk}/{page}").status_code == 200, page

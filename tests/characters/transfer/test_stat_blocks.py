@@ -113,6 +113,8 @@ def test_several_blocks_in_one_paste_are_told_apart(joint):
         ("Name: Bo\nSpecies: Kel Dor\nClass: Jedi 3, Scout 1", "Kel Dor", "Jedi 3/Scout 1"),
         ("Bo (Twilek Noble (3)/Scout (1))", "Twi'lek", "Noble 3/Scout 1"),
         ("Bo\nScout 2\nSoldier 3 Human female", "Human", "Scout 2/Soldier 3"),
+        ("Bo\nPlayer: Al\nSpecies: Bothan Gender: Male Age: 24\nClass/Level: Scout 2", "Bothan", "Scout 2"),
+        ("Bo CL 3\nMedium, Male, Human NH 4/Noble 2", "Human", "Nonheroic 4/Noble 2"),
         ("Bo CL 1\nMedium Human Jedi", "Human", "Jedi 1"),
         ("Bo CL 3\nMedium Human Sct2/Sol1", "Human", "Scout 2/Soldier 1"),
         ("Bo\nSmall droid (2nd-degree) non-heroic 3", "2nd-Degree Droid", "Nonheroic 3"),
@@ -131,9 +133,7 @@ def test_several_blocks_in_one_paste_are_told_apart(joint):
 )
 def test_class_lines(header, species, classes):
     sheet = sheet_from(header + REST)
-    levels = sheet.standing.class_levels.items()
-    line = "/".join(f"{sheet.library.name(slug)} {count}" for slug, count in levels)
-    assert (sheet.name, sheet.species_name, line) == ("Bo", species, classes)
+    assert (sheet.name, sheet.species_name, sheet.class_line) == ("Bo", species, classes)
 
 
 @pytest.mark.parametrize(
@@ -172,6 +172,20 @@ def test_what_makes_no_sense_is_kept_line_by_line():
     story = "She was born on a freighter and she has never left it for long."
     (draft,) = drafts(BOOK.replace("Speed", "Lucky number seven\nSpeed") + story)
     assert draft.unread == ("Lucky number seven", story)
+
+
+@pytest.mark.parametrize(
+    ("line", "attacks"),
+    [
+        ("2 claws +7 each (1d6+6) and bite +5 (1d8 + 6)", [("2 claws", 7, "1d6+6"), ("Bite", 5, "1d8+6")]),
+        ("knife -1/-1 (1d4) with Dual Weapon Mastery", [("Knife with Dual Weapon Mastery", -1, "1d4")]),
+        ("DL-44 +9 2d6+8 dmg\nClub +7, DMG 1d6", [("DL-44", 9, "2d6+8"), ("Club", 7, "1d6")]),
+        ("by weapon +4 (dmg)", []),
+    ],
+)
+def test_attack_lines(line, attacks):
+    (draft,) = drafts(f"Bo\nHuman Scout 1{REST}Melee {line}")
+    assert [(attack.name, attack.bonus, attack.damage) for attack in draft.attacks] == attacks
 
 
 def test_a_block_of_bare_numbers_needs_no_class():

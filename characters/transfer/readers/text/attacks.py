@@ -13,6 +13,7 @@ DICE = re.compile(
 )
 BONUS = re.compile(
     r"(?:(?<![\w+-])|(?<=[a-z]{3})(?=\+))(?P<bonus>[+-]\s?\d{1,2})(?P<again>(?:\s?/\s?[+-]\d{1,2}){0,5})(?![\w-])"
+    r"(?:\seach)?"
     r"(?:\s{0,2}(?P<bracket>\(\x00*\))"
     r"|[\s,:]{0,3}(?:(?:dmg|damage):?\s)?\(?(?P<bare>\d{1,2}d\d{1,3}(?:\s?[+-]\s?\d{1,3})?)(?:\s(?:dmg|damage))?)",
     re.IGNORECASE,

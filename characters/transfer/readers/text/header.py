@@ -23,8 +23,10 @@ TOKEN = re.compile(
     r"|(?P<word>[^\W\d_][^\W\d]*(?:['-][^\W\d]+)*)|[/\\¶]|\d+",
     re.I,
 )
+# A form may put several on a line: "Species: Human Gender: Male".
 FIELD = re.compile(
-    r"^(?P<label>(?:character )?name|species|race|size|age)\s?:\s?(?P<value>[^\n:]{1,100})$", re.I | re.M
+    r"\b(?P<label>(?:character )?name|species|race|size|age)\s?:\s?(?P<value>[^\n:]{1,100}?)(?=$|[,;]? \w+:)",
+    re.IGNORECASE | re.MULTILINE,
 )
 LEVEL_FIRST = re.compile(
     r"\b(?:(?:level|lvl|lv)\.?\s?(?P<level>\d\d?)"
@@ -95,13 +97,12 @@ def read_header(text: str, known: Known) -> Header:
         elif not line or not line.start <= match.end() <= line.end + 1:
             _describe(header, take_brackets(match["value"])[0].split(), match["value"], known)
     lines = _lines(FIELD.sub("", before))
-    if lines and not header.name:
+    titles = [each for each in lines if challenge or not (": " in each or each.lower() in FILLER)] or lines
+    if titles and not header.name:
         titled = _lines(FIELD.sub("", text[: challenge.start()])) if challenge else []
         # A title is short. Under a long introduction, the name is the line that leads into the block.
-        if len(lines) > 3 or len(lines[0]) > 60:
-            header.name = titled[-1] if titled and titled[-1] in lines else lines[-1]
-        else:
-            header.name = titled[-1] if titled and titled[-1] in lines else lines[0]
+        usual = titles[-1] if len(titles) > 3 or len(titles[0]) > 60 else titles[0]
+        header.name = titled[-1] if titled and titled[-1] in lines else usual
         lines.remove(header.name)
     header.other_lines += lines + _lines(FIELD.sub("", after))
     return header

@@ -52,6 +52,8 @@ TIDYING = [
             r"|(?<=[a-z]{3})(?=hp \d|(?:Small|Medium|Large|Huge) )|(?<=[a-z\d])(?=CL \d)",
             " ",
         ),
+        # The books' raised H and B, for a Human's and a bonus feat, paste as plain letters.
+        (r"(?:(?<=[a-z]{3})|(?<=\+\d)|(?<=\+\d\d)|(?<=\)))[HB](?![\w-])", ""),
         # A word that a PDF broke across two lines.
         (r"(?<=[a-z]{2})-\n(?=[a-z]{2})", ""),
         (r"(?<=\w-)\n(?=[A-Z][a-z])(?<![Cc]on-\n)", ""),
