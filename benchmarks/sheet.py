@@ -1,5 +1,6 @@
 """The sheet's figures among the page benchmarks: the whole sheet, an edit and a roll."""
 
+import itertools
 import random
 import secrets
 
@@ -36,20 +37,21 @@ def figures(visitor, character):
         headers = {"HX-Target": target, "X-Once": secrets.token_hex(12)}
         return visitor.post(f"{base}do/{deed}/", fields, headers, htmx=True)
 
-    def change():
-        PlayState.objects.filter(character=character).update(bonus_hit_points=F("bonus_hit_points") + 1)
+    def novelty():
+        """Makes the sheet one that the server has not seen, so that nothing of it is memoised."""
+        PlayState.objects.filter(character=character).update(shield_lost=F("shield_lost") + 1)
 
+    def when_new(name, request, at_most):
+        _, floor, taken = medians(novelty, lambda: visitor.get("/floor"), request)
+        return Figure(name, taken / floor, "× floor", at_most, f"{taken:.1f} ms, floor {floor:.1f} ms")
+
+    steps = itertools.cycle([1, -1])
     yield times_floor("A roll", visitor, lambda: do("check", "tray", key="skill.perception"), 4)
-    # Each edit and each view meets a state that is new, so no figure comes from a memoised sheet.
     yield times_floor(
-        "An edit on the sheet, with the numbers redrawn",
-        visitor,
-        lambda: do("hit-points", "tab", change="damage", amount=1),
-        5,
+        "Damage on the sheet", visitor, lambda: do("hit-points", "tab", change="damage", amount=1), 5
     )
-    _, floor, taken = medians(change, lambda: visitor.get("/floor"), lambda: visitor.get(base))
-    note = f"{taken:.1f} ms, floor {floor:.1f} ms"
-    yield Figure("The full sheet at level 20, just changed", taken / floor, "× floor", 6, note)
+    yield when_new("An edit that changes every number", lambda: do("condition", "tab", change=next(steps)), 5)
+    yield when_new("The full sheet at level 20, just changed", lambda: visitor.get(base), 6)
     yield times_floor("The full sheet at level 20, unchanged", visitor, lambda: visitor.get(base), 6)
     yield times_floor(
         "A shop search",

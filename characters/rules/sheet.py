@@ -240,6 +240,17 @@ class Sheet(Bearer):
         actives = (*kept, *(Active(feature.slug) for feature in added if feature.slug not in on))
         return sheet(self.choices._replace(play=self.play._replace(actives=actives)), self.library)
 
+    @property
+    def steady(self) -> "Sheet":
+        """The same totals without the wounds and spent points, so one memoised sheet serves a whole fight."""
+        play = self.play._replace(
+            damage=self.hit_points.total if "bloodied" in self.ledger.facts else 0,
+            bonus_hit_points=0,
+            force_points_spent=0,
+            destiny_points_spent=0,
+        )
+        return sheet(self.choices._replace(play=play), self.library)
+
     # Checks and attacks
 
     @cached_property

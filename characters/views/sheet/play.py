@@ -1,6 +1,7 @@
 """The Play tab."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 from uuid import UUID
 
@@ -238,34 +239,40 @@ def _feature_rows(base: str, sheet: Sheet) -> Iterator[str]:
         yield f"<li>{markup.entry_link(base, feature.slug, title, note)}</li>"
 
 
-def draw(request: HttpRequest, access: Access, sheet: Sheet, **more: Any) -> HttpResponse:
-    base, can_edit, d20 = access.character.get_absolute_url(), access.can_edit, sheet.ruleset.d20
+@lru_cache(maxsize=128)
+def _steady_parts(base: str, sheet: Sheet, can_edit: bool) -> dict[str, Any]:
+    """The bulk of the tab, which the commonest edits leave as it is. It is given `Sheet.steady`."""
     defense = None
     if sheet.ruleset.pools:
         name, pool = sheet.defense
         defense = {"name": name, "shown": _tight(pool.rolled.bound(sheet.formula_values))}
+    return {
+        "defenses": joined(_defense_tiles(base, sheet)),
+        "defense": defense,
+        "attacks": joined(_attack_rows(base, sheet, can_edit)),
+        "toggles": _toggles(sheet) if can_edit else None,
+        "running": [_running(sheet, active) for active in sheet.play.actives],
+        "powers": joined(_use_rows(base, sheet, True, can_edit)),
+        "uses": joined(_use_rows(base, sheet, False, can_edit)),
+        "abilities": markup.ability_tiles(base, sheet, can_edit),
+        "skills": markup.skill_rows(base, sheet, can_edit),
+        "numbers": joined(_other_tiles(base, sheet)),
+        "features": joined(_feature_rows(base, sheet)),
+        "adjustments": [(str(a.id), described(a, sheet), a.reason) for a in sheet.choices.adjustments],
+    }
+
+
+def draw(request: HttpRequest, access: Access, sheet: Sheet, **more: Any) -> HttpResponse:
+    d20 = sheet.ruleset.d20
     return tab_page(
         request,
         access,
         sheet,
         "play",
         vitals=_vitals(sheet),
-        defenses=joined(_defense_tiles(base, sheet)),
-        defense=defense,
-        attacks=joined(_attack_rows(base, sheet, can_edit)),
-        toggles=_toggles(sheet) if can_edit else None,
-        running=[_running(sheet, active) for active in sheet.play.actives],
         points=list(_points(sheet)) if d20 else (),
-        powers=joined(_use_rows(base, sheet, True, can_edit)),
-        uses=joined(_use_rows(base, sheet, False, can_edit)),
         no_second_wind=second_wind_obstacle(sheet) if d20 else "",
-        abilities=markup.ability_tiles(base, sheet, can_edit),
-        skills=markup.skill_rows(base, sheet, can_edit),
-        numbers=joined(_other_tiles(base, sheet)),
-        features=joined(_feature_rows(base, sheet)),
-        adjustments=[
-            (str(each.id), described(each, sheet), each.reason) for each in sheet.choices.adjustments
-        ],
+        **_steady_parts(access.character.get_absolute_url(), sheet.steady, access.can_edit),
         **more,
     )
 

@@ -9,7 +9,9 @@ from PIL import Image
 
 from characters.actions.undo import undo
 from characters.models import Event, Notes, Portrait, Possession
+from characters.rules.entries import Effect, Feature
 from characters.views.sheet.deeds import DEEDS
+from tests.building import hero_sheet
 
 TABS = ("", "talents/", "gear/", "history/")
 LOADED = {
@@ -215,3 +217,13 @@ def test_files_that_are_not_portraits_are_refused_with_the_reason(table):
         reply = client.post(address, {"image": io.BytesIO(content)})
         assert (reply.status_code, reason in reply.text) == (422, True), reason
     assert not Portrait.objects.exists()
+
+
+@pytest.mark.parametrize("damage", [0, 5, 28, 500])
+def test_the_memoised_part_of_the_tab_has_the_totals_of_the_real_sheet(damage):
+    frenzy = Feature(
+        slug="frenzy", name="Frenzy", effects=(Effect(target="attack", amount=2, when=("bloodied",)),)
+    )
+    real = hero_sheet("jedi", has="frenzy", homebrew=(frenzy,), damage=damage, force_points_spent=2)
+    assert real.weapons["unarmed"].attack.total == (3 if damage > 20 else 1)
+    assert real.steady.numbers == real.numbers
