@@ -218,5 +218,5 @@
     if (target === dialog && !typing) dialog.close();
   });
   on("keydown", ({ key }) => key === "Escape" && !dialog.open && $("tray").replaceChildren());
-  $("theme").hidden = false;
+  $("theme")?.removeAttribute("hidden");
 })();

@@ -18,7 +18,8 @@ from tests.browser.screens import HEIGHTS, LAPTOP, PHONE
 
 AXE = Axe()
 # WCAG 2.2's rule on target size is not among the defaults.
-OPTIONS = {"resultTypes": ["violations"], "rules": {"target-size": {"enabled": True}}}
+# Preloading makes axe add inline styles of its own, which the content security policy would report.
+OPTIONS = {"preload": False, "resultTypes": ["violations"], "rules": {"target-size": {"enabled": True}}}
 LOOKS = (("dark", PHONE), ("light", LAPTOP))
 RUN = """async (options) => (await axe.run(document, options)).violations.map(
     ({ id, nodes }) => `${id} (${nodes.length}): ${nodes[0].html.slice(0, 150)}`)"""
