@@ -44,7 +44,7 @@
   }
   on("htmx:afterRequest", ({ detail: { successful, requestConfig } }) => {
     const { elt, formData } = requestConfig, box = elt.matches("[data-autosave]") && elt.querySelector("textarea");
-    if (box && successful && !formData.has("discard")) box.defaultValue = formData.get(box.name);
+    if (box && successful) box.defaultValue = formData.get(box.name);
   });
   function patchChildren(old, next) {
     const idOf = (node) => node.getAttribute?.("id");

@@ -1,4 +1,4 @@
-from characters.actions.personal import discard_displaced, save_text
+from characters.actions.personal import save_text
 from characters.actions.write import Actor, campaign_write, notify
 from characters.models import CampaignNotes
 
@@ -9,10 +9,7 @@ def save_campaign_notes(
     with campaign_write(actor, campaign_id, gm=secret) as write:
         write.secret = secret
         notes, _ = CampaignNotes.objects.get_or_create(campaign_id=campaign_id, secret=secret)
-        if discard:
-            discard_displaced(write, notes, str(notes))
-        else:
-            save_text(write, notes, text, version, str(notes))
+        save_text(write, notes, text, version, str(notes), discard)
         # Typing logs no event, and those who are reading along should still see it.
         notify(campaign_id, secret)
         return notes

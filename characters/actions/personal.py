@@ -19,8 +19,14 @@ PORTRAIT_SIDE = 512
 PORTRAIT_FORMATS = ("JPEG", "PNG", "WEBP", "GIF")
 
 
-def save_text(write: Write, row: VersionedText, text: str, version: str, title: str) -> None:
-    """Store text that was edited from `version`. What someone else saved meanwhile is set aside."""
+def save_text(write: Write, row: VersionedText, text: str, version: str, title: str, discard: bool) -> None:
+    """Store text that was edited from `version`. What someone else saved meanwhile is set aside.
+
+    `discard` first drops whatever was set aside before.
+    """
+    if discard and row.displaced:
+        write.update(row, displaced="")
+        write.log("notes", f"The other version of {title} is discarded")
     text = text.replace("\r\n", "\n")
     if text == row.text:
         return
@@ -36,20 +42,10 @@ def save_text(write: Write, row: VersionedText, text: str, version: str, title: 
         row.save()
 
 
-def discard_displaced(write: Write, row: VersionedText, title: str) -> None:
-    if row.displaced:
-        write.update(row, displaced="")
-        write.log("notes", f"The other version of {title} is discarded")
-
-
 def save_notes(actor: Actor, character_id: int, text: str, version: str, discard: bool = False) -> Notes:
     with character_write(actor, character_id) as write:
         notes, _ = Notes.objects.get_or_create(character=write.character)
-        title = f"{write.character}’s notes"
-        if discard:
-            discard_displaced(write, notes, title)
-        else:
-            save_text(write, notes, text, version, title)
+        save_text(write, notes, text, version, f"{write.character}’s notes", discard)
         return notes
 
 

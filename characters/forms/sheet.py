@@ -23,7 +23,7 @@ DAMAGE_KINDS = {
     "stun": "Stun",
     "ion": "Ion",
     "piercing": "Ignores damage reduction, as a lightsaber does",
-    "loss": "Plain loss: no shields, reduction or threshold",
+    "loss": "A plain loss, which nothing reduces",
 }
 WEAPON_FIELDS = ("damage", "attack_bonus", "damage_bonus")
 ARMOR_FIELDS = ("armor_reflex", "armor_fortitude", "max_dex")

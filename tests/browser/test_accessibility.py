@@ -21,8 +21,12 @@ AXE = Axe()
 # Preloading makes axe add inline styles of its own, which the content security policy would report.
 OPTIONS = {"preload": False, "resultTypes": ["violations"], "rules": {"target-size": {"enabled": True}}}
 LOOKS = (("dark", PHONE), ("light", LAPTOP))
-RUN = """async (options) => (await axe.run(document, options)).violations.map(
-    ({ id, nodes }) => `${id} (${nodes.length}): ${nodes[0].html.slice(0, 150)}`)"""
+RUN = """async (options) => {
+    // Colors must not be read while they fade from one theme to the other.
+    await Promise.allSettled(document.getAnimations().map((fade) => fade.finished));
+    const { violations } = await axe.run(document, options);
+    return violations.map(({ id, nodes }) => `${id} (${nodes.length}): ${nodes[0].html.slice(0, 150)}`);
+}"""
 
 
 def violations(page):
@@ -77,7 +81,7 @@ def evening(site, table):
 
 
 def test_a_gms_pages(visit, table, evening):
-    start = [evening.get_absolute_url(), evening.campaign.get_absolute_url(), "/"]
+    start = [evening.get_absolute_url(), evening.campaign.get_absolute_url(), "/", "/compendium/jedi/"]
     seen, found = crawl(visit(table.gm), start, lambda address: not address.startswith("/admin/"))
     assert not found, "\n".join(found)
     assert seen >= {"character-shop", "level", "advisor", "forecast", "stash", "compendium-entry", "import"}

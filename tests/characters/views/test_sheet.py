@@ -69,7 +69,7 @@ def test_a_defense_shows_the_class_bonus_that_lost(table):
         (
             "elemental",
             "aeromancer 3",
-            "Reflex|Fortitude|Threshold|Force|Second wind|Grapple|Dark Side|d20|Load",
+            "Reflex|Fortitude|[Tt]hreshold|[Ss]hields|Force|Second wind|Grapple|Dark Side|d20|Load",
         ),
     ],
 )
@@ -175,8 +175,8 @@ def test_notes_saved_from_a_stale_page_keep_both_versions(table):
     assert "Owes Jabba" in reply.text
     player.post(address, {"text": "Likes ships a lot", "version": Notes.objects.get().version})
     assert Notes.objects.values_list("text", "displaced").get() == ("Likes ships a lot", "Owes Jabba")
-    player.post(address, {"discard": "1"})
-    assert Notes.objects.values_list("text", "displaced").get() == ("Likes ships a lot", "")
+    player.post(address, {"discard": "1", "text": "Ships; Jabba", "version": Notes.objects.get().version})
+    assert Notes.objects.values_list("text", "displaced").get() == ("Ships; Jabba", "")
 
 
 def test_wiping_the_notes_can_be_undone_and_the_log_never_quotes_them(table):
