@@ -33,6 +33,6 @@ def import_page(request: HttpRequest) -> HttpResponse:
         except Refusal as refusal:
             form.add_error("file", str(refusal))
         else:
-            news = "Imported. Invite your players, then hand each hero over from its Manage page."
+            news = "Imported. Invite your players, then give each hero to its player under Manage."
             return go_to(request, campaign.get_absolute_url(), news)
     return render(request, "import_campaign.html", {"form": form}, status=422 if form.errors else 200)
