@@ -74,7 +74,7 @@ def _in_situation(write: Write, fighter: Fighter, slugs: Collection[str]) -> She
     return fighter.sheet.assuming(slugs) if features else fighter.sheet
 
 
-def _matchup(chosen: Option, target: Fighter, plan: Plan, main: str) -> Matchup:
+def planned_matchup(chosen: Option, target: Fighter, plan: Plan, main: str) -> Matchup:
     sheet = target.sheet
     if plan.cover in {feature.slug for feature in options.covers(sheet)}:
         sheet = sheet.assuming([plan.cover])
@@ -93,7 +93,7 @@ def _first_roll(chosen: Option, target: Sheet | None, matchup: Matchup, dice: Di
 
 def _rolled(write: Write, fighter: Fighter, chosen: Option, targets: list[Fighter], plan: Plan) -> Exchange:
     main = plan.main if plan.main in plan.targets else next(iter(plan.targets), "")
-    matchups = [_matchup(chosen, target, plan, main) for target in targets]
+    matchups = [planned_matchup(chosen, target, plan, main) for target in targets]
     leading = matchups[0] if matchups else chosen.alone(plan.modifier)
     with dice_from(plan.dice) as dice:
         roll = _first_roll(chosen, targets[0].sheet if targets else None, leading, dice)

@@ -101,6 +101,7 @@ def advisor(request: HttpRequest, pk: int, slug: str) -> HttpResponse:
         "can_edit": access.can_edit,
         "talent": sheet.formula_talents[slug].talent,
         "left": left,
+        "d20": sheet.ruleset.d20,
         "form": form,
     }
     if form.is_valid():

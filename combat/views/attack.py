@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
+from django.views.decorators.vary import vary_on_headers
 
 from characters.models.access import campaign_seat, character_access
 from characters.rules.damage import body_of
@@ -26,6 +27,7 @@ from combat.views.odds import glance
 
 # Past this many targets, the odds are shown for the first alone.
 MOST_GLANCES = 12
+PLAIN = attacks.Plan()
 
 
 class TargetLine(NamedTuple):
@@ -40,7 +42,11 @@ def _in_fight(request: HttpRequest) -> bool:
 
 
 def _target_lines(
-    fighter: Fighter, is_gm: bool, chosen: Option | None = None, friendly: bool = False
+    fighter: Fighter,
+    is_gm: bool,
+    chosen: Option | None = None,
+    friendly: bool = False,
+    plan: attacks.Plan = PLAIN,
 ) -> list[TargetLine]:
     """The other side first, or for something `friendly` one's own; the fallen last, unless it would help."""
     found = [each for each in within_reach(fighter, is_gm) if friendly or each.key != fighter.key]
@@ -52,7 +58,7 @@ def _target_lines(
         known, body = is_gm or not target.veiled, body_of(target.sheet)
         weigh = known and chosen and chosen.opposed and not chosen.power and place < MOST_GLANCES
         state = f"{body.hp}/{body.max_hp} HP" if known and not body.down else health(body)
-        odds = glance(chosen.against(target.sheet)) if weigh and chosen else ""
+        odds = glance(attacks.planned_matchup(chosen, target, plan, target.key)) if weigh and chosen else ""
         lines.append(
             TargetLine(target.key, target.name, f"hidden · {state}" if target.hidden else state, odds)
         )
@@ -83,7 +89,19 @@ def _result(request: HttpRequest, pending: PendingAttack) -> HttpResponse:
     return response
 
 
+def _reweighed(request: HttpRequest, fighter: Fighter, is_gm: bool, key: str) -> HttpResponse:
+    """The odds beside each target, for the situation now chosen in the open dialog."""
+    plan = attacks.Plan(**cleaned(AttackForm(request.GET)))
+    chosen = options.option(
+        fighter.sheet.assuming(slug for slug in plan.situations if slug in fighter.sheet.toggles), key
+    )
+    return render(
+        request, "combat/attack.html#odds", {"targets": _target_lines(fighter, is_gm, chosen, plan=plan)}
+    )
+
+
 @shows_and_takes
+@vary_on_headers("HX-Target")
 def attack(request: HttpRequest, pk: int, key: str) -> HttpResponse:
     copy = request.GET.get("as", "")
     if request.method == "POST":
@@ -91,6 +109,8 @@ def attack(request: HttpRequest, pk: int, key: str) -> HttpResponse:
         return _result(request, attacks.attack(actor_of(request), pk, key, plan, copy))
     access = character_access(user_id(request), pk, edit=True)
     fighter = acting_fighter(access.character, copy)
+    if request.headers.get("HX-Target") == "reweigh":
+        return _reweighed(request, fighter, access.is_gm, key)
     sheet, chosen = fighter.sheet, options.option(fighter.sheet, key)
     targets = _target_lines(fighter, access.is_gm, chosen, chosen.heals) if chosen.takes_target else []
     attacking = chosen.opposed and not chosen.power

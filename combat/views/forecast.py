@@ -78,4 +78,5 @@ def forecast(request: HttpRequest, pk: int) -> HttpResponse:
             _table("The opponents attack", "To drop the party", foes, party),
         ]
     context = {"encounter": encounter, "tables": tables, "has_party": bool(party)}
-    return render(request, "combat/odds/forecast.html", context)
+    d20 = any(group.sheet.ruleset.d20 for group in party)
+    return render(request, "combat/odds/forecast.html", {**context, "d20": d20})

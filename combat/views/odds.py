@@ -141,7 +141,12 @@ def attack_odds(request: HttpRequest, pk: int, key: str) -> HttpResponse:
         d20=attacker.ruleset.d20,
     )
     context: dict[str, Any] = {"character": access.character, "name": name, "form": form, "by": by}
-    context |= {"situations": situations, "assumed": assumed, "typing": form.data["target"] == TYPED}
+    context |= {
+        "d20": attacker.ruleset.d20,
+        "situations": situations,
+        "assumed": assumed,
+        "typing": form.data["target"] == TYPED,
+    }
     if form.is_valid():
         choice = form.cleaned_data["target"]
         if choice == TYPED:

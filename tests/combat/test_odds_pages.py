@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -89,6 +91,9 @@ def test_a_player_gets_odds_only_against_numbers_that_are_shown(table, kira):
         assert asked(table.player, key) == asked(table.player, "nobody")
     for key in (veiled.key, hidden.key, f"c-{library.pk}"):
         assert "Reflex 19" in asked(table.gm, key)
+    dialog = mace(table, kira).replace("/odds/", "/attack/")
+    reweighed = table.client(table.player).get(dialog, {"modifier": 2}, headers={"HX-Target": "reweigh"})
+    assert re.findall(r"odds-for-(\w+)[^>]*>(\d+)%", reweighed.text) == [(shown.key, "60")]
     assert not {"Shelved", "Veiled", "Lurker"} & set(asked(table.player, "").split())
 
 
