@@ -2,7 +2,7 @@
 
 import gzip
 import http.client
-import select
+import selectors
 from dataclasses import dataclass
 from http.cookies import SimpleCookie
 from urllib.parse import urlencode, urlsplit
@@ -57,8 +57,11 @@ class Visitor:
         if htmx:
             usual["HX-Request"] = "true"
         # The server hangs up on an idle connection, which then reads as ready.
-        if self.connection.sock and select.select([self.connection.sock], [], [], 0)[0]:
-            self.connection.close()
+        if self.connection.sock:
+            with selectors.DefaultSelector() as selector:
+                selector.register(self.connection.sock, selectors.EVENT_READ)
+                if selector.select(0):
+                    self.connection.close()
         self.connection.request(method, path, body, usual | dict(headers))
         response = self.connection.getresponse()
         for line in response.headers.get_all("Set-Cookie", []):

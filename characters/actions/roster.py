@@ -34,6 +34,11 @@ KEPT_FOR = timedelta(days=30)
 LENT_FOR = timedelta(hours=12)
 
 
+def require_owner(access: Access) -> None:
+    if not access.is_owner:
+        raise PermissionDenied(f"Only {access.character}’s own player can do that.")
+
+
 def require_owner_or_gm(access: Access) -> None:
     """A borrower plays a character, and decides nothing more about it."""
     if not (access.is_owner or access.is_gm):
@@ -135,8 +140,7 @@ def hand_on_character(actor: Actor, character_id: int, heir_id: int | None) -> E
     """Its player gives it to another member for good, as a GM does with ready-made heroes."""
     with character_write(actor, character_id) as write:
         character, write.undoable = write.character, False
-        if not write.access.is_owner:
-            raise PermissionDenied(f"Only {character}’s own player can give it away.")
+        require_owner(write.access)
         heir = _other_member(write, heir_id)
         write.update(character, owner_id=heir.user_id, borrower_id=None)
         return write.log("roster", f"{character} now belongs to {heir.user}")
@@ -157,9 +161,9 @@ def delete_character(actor: Actor, character_id: int) -> Character:
         character, write.undoable = write.character, False
         if character.npc:
             leaving.send(Character, write=write, character=character)
-        elif not write.access.is_owner:
-            raise PermissionDenied(f"Only {character}’s own player can delete it.")
-        elif write.campaign:
+        else:
+            require_owner(write.access)
+        if write.campaign and not character.npc:
             depart(write, character)
             Departure.objects.update_or_create(character=character, defaults={"campaign": write.campaign})
         write.update(character, deleted_at=timezone.now())

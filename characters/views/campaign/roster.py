@@ -76,7 +76,9 @@ def lend(request: HttpRequest, pk: int) -> HttpResponse:
 
 @shows_and_takes
 def hand_on(request: HttpRequest, pk: int) -> HttpResponse:
-    character = character_access(user_id(request), pk, edit=True).character
+    access = character_access(user_id(request), pk, edit=True)
+    roster.require_owner(access)
+    character = access.character
     form, sheet = LendForm(posted(request), character), character.get_absolute_url()
     if form.is_valid():
         event = roster.hand_on_character(actor_of(request), pk, form.cleaned_data["borrower"])
