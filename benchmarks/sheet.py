@@ -45,6 +45,7 @@ def figures(visitor, character):
         _, floor, taken = medians(novelty, lambda: visitor.get("/floor"), request)
         return Figure(name, taken / floor, "× floor", at_most, f"{taken:.1f} ms, floor {floor:.1f} ms")
 
+    PlayState.objects.filter(character=character).update(damage=0, condition=0)
     steps = itertools.cycle([1, -1])
     yield times_floor("A roll", visitor, lambda: do("check", "tray", key="skill.perception"), 4)
     yield times_floor(

@@ -80,7 +80,6 @@ def do(request: HttpRequest, pk: int, deed: str) -> HttpResponse:
         character_access(user_id(request), pk, edit=True)
     event = action(actor_of(request), pk, **cleaned(form))
     base = f"/characters/{pk}/"
-    response: HttpResponse
     if deed in ROLLS:
         if not is_htmx(request):
             return redirect(f"{base}?roll={event.key}")
@@ -102,6 +101,6 @@ def do(request: HttpRequest, pk: int, deed: str) -> HttpResponse:
     # The write has just checked access, and its character is current. A tab reads only `can_edit`.
     assert event.character
     access = Access(event.character, can_edit=True, is_owner=False, is_gm=False)
-    response = tab.draw(request, access, sheet_of(event.character))
-    response["HX-Trigger"] = json.dumps({"announce" if quiet else "toast": event.text})
-    return response
+    page: HttpResponse = tab.draw(request, access, sheet_of(event.character))
+    page["HX-Trigger"] = json.dumps({"announce" if quiet else "toast": event.text})
+    return page

@@ -88,6 +88,10 @@ def breakdown(sheet: Sheet, key: str) -> Breakdown:
     if key == "defense" and sheet.ruleset.pools:
         name, pool = sheet.defense
         return _pool(sheet, f"Defends with {name}", pool, 0)
+    if key == "dark_side" and sheet.ruleset.d20:
+        limit = Row("Falls to the dark side at", str(sheet.most_dark_side), "the Wisdom score")
+        rows = [Row("Dark side powers used and evil acts", str(sheet.play.dark_side), "less any atoned for")]
+        return Breakdown("Dark Side Score", str(sheet.play.dark_side), rows, [limit])
     if key not in sheet.numbers:
         raise Http404
     title, number = sheet.numbers[key]

@@ -224,7 +224,7 @@ def _points(sheet: Sheet) -> Iterator[tuple[str, str, str, str, str]]:
     fallen = ": fallen" * (sheet.play.dark_side >= sheet.most_dark_side)
     yield (
         "dark-side",
-        "ability.wis",
+        "dark_side",
         "Dark Side Score",
         f"of {sheet.most_dark_side}{fallen}",
         str(sheet.play.dark_side),
