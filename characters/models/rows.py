@@ -2,10 +2,12 @@
 
 from collections.abc import Collection, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import connection
 from django.db.models import Model
+
+M = TypeVar("M", bound=Model)
 
 
 @lru_cache(maxsize=1024)
@@ -26,4 +28,28 @@ def rows(model: type[Model], columns: Sequence[str], **any_of: Collection[Any]) 
             _select(model, tuple(columns), matches), [v for values in any_of.values() for v in values]
         )
         found: list[tuple[Any, ...]] = cursor.fetchall()
+    return found
+
+
+@lru_cache(maxsize=64)
+def _columns(model: type[Model]) -> tuple[list[str], list[tuple[int, Any, Any]]]:
+    """The model's columns, and what turns the database's values into each field's own."""
+    fields = model._meta.concrete_fields
+    cols = [field.get_col(model._meta.db_table) for field in fields]
+    converters = [
+        (place, convert, col)
+        for place, col in enumerate(cols)
+        for convert in (*connection.ops.get_db_converters(col), *col.get_db_converters(connection))
+    ]
+    return [field.attname for field in fields], converters
+
+
+def instances(model: type[M], **any_of: Collection[Any]) -> list[M]:
+    """The same rows as whole model instances, for those that a write may change."""
+    columns, converters = _columns(model)
+    found = []
+    for values in map(list, rows(model, columns, **any_of)):
+        for place, convert, col in converters:
+            values[place] = convert(values[place], col, connection)
+        found.append(model.from_db(connection.alias, columns, values))
     return found

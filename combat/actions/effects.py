@@ -12,7 +12,7 @@ from characters.rules.refusal import Refusal
 from characters.rules.sheet import Sheet
 from combat.actions.frames import combatant_write
 from combat.actions.wounds import change_each, log_for
-from combat.models.fighters import Fighter, combatants_of
+from combat.models.fighters import Fighter
 from combat.rules import turns
 from combat.rules.labels import effect_name, is_public
 
@@ -24,7 +24,7 @@ def clock(bearer: Fighter) -> dict[str, Any]:
     encounter = bearer.encounter
     if encounter is None:
         return {}
-    usable = combatants_of(encounter) if bearer.hidden else combatants_of(encounter).filter(hidden=False)
+    usable = encounter.combatants.all() if bearer.hidden else encounter.combatants.filter(hidden=False)
     seats = {key: rest for key, *rest in usable.values_list("key", "state_id", "began")}
     # A hidden combatant's turn must not move what players see, so the next turn in view keeps the time.
     now = turns.Turn(encounter.round, encounter.turn)

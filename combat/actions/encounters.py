@@ -1,11 +1,10 @@
 """An encounter's life: prepared, started, ended."""
 
 from collections.abc import Collection, Mapping
-from typing import Any
 
 from characters.actions.awards import add_experience
 from characters.actions.write import Actor, Write, campaign_write
-from characters.models import ActiveEffect, PlayState
+from characters.models import ActiveEffect, Character, PlayState
 from characters.rules.refusal import Refusal
 from combat.actions import initiative
 from combat.actions.combatants import release, seat_copies, seat_heroes
@@ -14,7 +13,7 @@ from combat.actions.resolving import dismiss_all
 from combat.actions.turns import Fight
 from combat.models import Encounter
 from combat.models.encounter import Status
-from combat.models.fighters import combatants_of, fighters_of, running_encounter
+from combat.models.fighters import fighters_of, running_encounter
 from combat.rules.turns import SURPRISE_ROUND
 
 MOST_ENCOUNTERS = 2000
@@ -44,8 +43,9 @@ def copy_encounter(actor: Actor, encounter_id: int) -> Encounter:
     """A prepared encounter with the same opponents, unhurt."""
     with encounter_write(actor, encounter_id) as (write, original):
         encounter = _create(write, original.name, original.notes)
-        batches: dict[tuple[int, bool, str], list[Any]] = {}
-        for seat in combatants_of(original).filter(character__npc=True):
+        batches: dict[tuple[int, bool, str], list[Character]] = {}
+        seats = (fighter.combatant for fighter in fighters_of(original) if fighter.character.npc)
+        for seat in sorted(filter(None, seats), key=lambda seat: seat.pk):
             batches.setdefault((seat.character_id, seat.hidden, seat.group), []).append(seat.character)
         for (_, hidden, group), copies in batches.items():
             seat_copies(write, encounter, copies[0], len(copies), hidden, group)

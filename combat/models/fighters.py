@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models import QuerySet
 from django.http import Http404
 
 from characters.models import Campaign, Character, PlayState
 from characters.models import party as roster
 from characters.models.loading import sheet_of, sheets_in_play, sheets_of
+from characters.models.rows import instances
 from characters.rules.refusal import Refusal
 from characters.rules.sheet import Sheet
 from combat.models.encounter import Combatant, Encounter, Status
@@ -50,7 +50,7 @@ class Fighter:
     @cached_property
     def state(self) -> PlayState:
         if self.combatant:
-            return PlayState.objects.get(pk=self.combatant.state_id)
+            return instances(PlayState, id=[self.combatant.state_id])[0]
         return PlayState.objects.get(character=self.character, own=True)
 
     @property
@@ -98,25 +98,33 @@ def running_encounter(campaign: Campaign | None) -> Encounter | None:
     return None
 
 
-def combatants_of(encounter: Encounter) -> QuerySet[Combatant]:
-    present = {"character__campaign": encounter.campaign_id, "character__deleted_at": None}
-    return Combatant.objects.filter(encounter=encounter, **present).select_related("character")
-
-
-def as_fighters(encounter: Encounter, combatants: Iterable[Combatant]) -> list[Fighter]:
-    """In the order of their turns, in a fixed number of queries."""
+def _as_fighters(
+    encounter: Encounter, combatants: Iterable[Combatant], secrets: bool = True
+) -> list[Fighter]:
+    seats = [
+        seat for seat in combatants if seat.encounter_id == encounter.pk and (secrets or not seat.hidden)
+    ]
+    present = {}
+    for character in instances(Character, id={seat.character_id for seat in seats}):
+        if character.campaign_id == encounter.campaign_id and not character.deleted_at:
+            character.campaign, present[character.pk] = encounter.campaign, character
     places = {key: place for place, key in enumerate(encounter.order)}
-    ordered = sorted(combatants, key=lambda combatant: places.get(combatant.key, len(places)))
-    for combatant in ordered:
-        combatant.encounter = encounter
-        combatant.character.campaign = encounter.campaign
-    sheets = sheets_in_play([(combatant.character, combatant.state_id) for combatant in ordered])
-    return [Fighter(each.character, sheet, each) for each, sheet in zip(ordered, sheets, strict=True)]
+    seats = [seat for seat in seats if seat.character_id in present]
+    seats.sort(key=lambda seat: places.get(seat.key, len(places)))
+    for seat in seats:
+        seat.encounter, seat.character = encounter, present[seat.character_id]
+    sheets = sheets_in_play([(seat.character, seat.state_id) for seat in seats])
+    return [Fighter(seat.character, sheet, seat) for seat, sheet in zip(seats, sheets, strict=True)]
 
 
-def fighters_of(encounter: Encounter, secrets: bool = True) -> list[Fighter]:
-    combatants = combatants_of(encounter)
-    return as_fighters(encounter, combatants if secrets else combatants.filter(hidden=False))
+def fighters_of(
+    encounter: Encounter, secrets: bool = True, keys: Collection[str] | None = None
+) -> list[Fighter]:
+    """In the order of their turns, in a fixed number of queries. `keys` picks among them."""
+    found = (
+        instances(Combatant, encounter_id=[encounter.pk]) if keys is None else instances(Combatant, key=keys)
+    )
+    return _as_fighters(encounter, found, secrets)
 
 
 def party_of(campaign: Campaign | None) -> list[Fighter]:
@@ -135,19 +143,19 @@ def npcs_of(campaign: Campaign, npc_ids: Collection[int] | None = None) -> dict[
 
 
 def chosen_fighters(encounter: Encounter, keys: Collection[str]) -> list[Fighter]:
-    if fighters := as_fighters(encounter, combatants_of(encounter).filter(key__in=keys)):
+    if fighters := fighters_of(encounter, keys=keys):
         return fighters
     raise Refusal("Tick at least one combatant first.")
 
 
 def combatant_fighter(campaign: Campaign, key: str, secrets: bool) -> Fighter:
     """Without `secrets`, one that players cannot see does not exist."""
-    here = Combatant.objects.filter(key=key, encounter__campaign=campaign, character__campaign=campaign)
-    for combatant in here.select_related("encounter", "character"):
-        encounter = combatant.encounter
-        if secrets or (encounter.running and not combatant.hidden):
+    seats = instances(Combatant, key=[key])
+    for encounter in instances(Encounter, id=[seat.encounter_id for seat in seats]):
+        if encounter.campaign_id == campaign.pk and (secrets or encounter.running):
             encounter.campaign = campaign
-            return as_fighters(encounter, [combatant])[0]
+            for fighter in _as_fighters(encounter, seats, secrets):
+                return fighter
     raise Http404
 
 
@@ -155,8 +163,8 @@ def acting_fighter(character: Character, copy: str = "") -> Fighter:
     """A character in the running encounter if it has a place there, or the copy of an NPC with that key."""
     encounter = running_encounter(character.campaign) if copy or not character.npc else None
     if encounter:
-        own = combatants_of(encounter).filter(character=character)
-        if found := as_fighters(encounter, own.filter(key=copy) if copy else own):
+        own = Combatant.objects.filter(encounter=encounter, character=character)
+        if found := _as_fighters(encounter, own.filter(key=copy) if copy else own):
             return found[0]
     if copy:
         raise Http404
@@ -168,9 +176,7 @@ def within_reach(fighter: Fighter, secrets: bool, keys: Collection[str] | None =
     if keys is not None and not keys:
         return []
     if encounter := fighter.encounter:
-        combatants = combatants_of(encounter)
-        combatants = combatants if secrets else combatants.filter(hidden=False)
-        return as_fighters(encounter, combatants if keys is None else combatants.filter(key__in=keys))
+        return fighters_of(encounter, secrets, keys)
     party = party_of(fighter.character.campaign)
     everyone = party if any(each.key == fighter.key for each in party) else [fighter, *party]
     return [each for each in everyone if keys is None or each.key in keys]
@@ -182,7 +188,7 @@ def fighters_by_key(
     """Those of the sides that are still in the encounter or, with none, in the campaign."""
     if campaign and encounter:
         encounter.campaign = campaign
-        found = as_fighters(encounter, combatants_of(encounter).filter(key__in=[side.key for side in sides]))
+        found = fighters_of(encounter, keys=[side.key for side in sides])
     else:
         here = Character.objects.filter(campaign=campaign, deleted_at=None).select_related("campaign")
         characters = list(here.filter(pk__in=[side.character for side in sides]))

@@ -28,6 +28,7 @@ from combat.models.fighters import Fighter, fighters_of, npcs_of, party_of
 from combat.rules.challenge import Rating, rating
 from combat.views import lines
 from combat.views.opponents import library_lines, shipped_lines
+from combat.views.order import drawn_rows
 
 ENDED_SHOWN = 10
 
@@ -93,6 +94,7 @@ def encounter_page(request: HttpRequest, pk: int) -> HttpResponse:
     fighters = fighters_of(encounter)
     opponents = [fighter for fighter in fighters if fighter.character.npc]
     heroes = party_of(seat.campaign)
+    rows = [lines.row(fighter, True) for fighter in opponents]
     d20 = all(fighter.sheet.ruleset.d20 for fighter in (*fighters, *heroes))
     return campaign_page(
         request,
@@ -101,7 +103,8 @@ def encounter_page(request: HttpRequest, pk: int) -> HttpResponse:
         "fight",
         encounter=encounter,
         here=f"/encounters/{pk}/",
-        rows=[lines.row(fighter, True) for fighter in opponents],
+        rows=rows,
+        drawn_rows=drawn_rows(rows, for_gm=True),
         columns=lines.defense_names(d20),
         d20=d20,
         rating=_rating(opponents, heroes),

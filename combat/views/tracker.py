@@ -18,6 +18,7 @@ from combat.rules import turns
 from combat.views import lines
 from combat.views.cards import Card, Viewer, card, open_cards
 from combat.views.encounters import listing
+from combat.views.order import drawn_rows
 
 LOG_LINES = 7
 
@@ -48,6 +49,7 @@ def _board(encounter: Encounter, fighters: list[Fighter], viewer: Viewer) -> dic
             else (encounter.shown_round, encounter.shown_turn)
         )
     )
+    rows = [lines.row(fighter, viewer.is_gm) for fighter in fighters]
     current = next((fighter for fighter in fighters if fighter.key == now.key), None)
     return {
         "running": True,
@@ -56,7 +58,8 @@ def _board(encounter: Encounter, fighters: list[Fighter], viewer: Viewer) -> dic
         "current": current.name if current else "",
         "my_turn": bool(current and current.character.pk in viewer.characters),
         "up_next": _up_next(fighters, now),
-        "rows": [lines.row(fighter, viewer.is_gm) for fighter in fighters],
+        "rows": rows,
+        "drawn_rows": drawn_rows(rows, viewer.is_gm),
         "cards": _cards(encounter, viewer),
     }
 

@@ -149,6 +149,9 @@ def test_a_live_update_keeps_what_the_gm_has_ticked_and_typed(visit, table):
     page.get_by_role("button", name="Damage").click()
     expect(row(page, "Trooper")).to_contain_text("23/30")
     expect(page.locator("#tick-" + fight.keys["Trooper"])).not_to_be_checked()
+    page.get_by_role("button", name="Delay").click()
+    row(page, "Trooper").get_by_role("button", name="Act now").click()
+    expect(marked(page)).to_contain_text("Trooper")
 
 
 def test_a_fight_works_without_javascript(visit, table):

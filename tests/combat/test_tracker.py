@@ -237,6 +237,16 @@ def test_players_steer_only_their_own(fight, table):
         deeds.tick(table.actor(table.player), fight.keys["A"], "move", spent=True)
 
 
+def test_names_and_reasons_stay_text(fight, table):
+    markup = '<i>"x'
+    combatants.edit_combatant(fight.gm, fight.keys["A"], name=markup)
+    effects.add_effect(fight.gm, fight.pk, [fight.keys["Kira"]], Active("", 1, markup, "attack"))
+    fight.attack("Kira", "unarmed", markup)
+    for user in (table.gm, table.player):
+        page = table.client(user).get(fight.page).text
+        assert (markup in page, "&lt;i&gt;&quot;x" in page) == (False, True)
+
+
 def test_queries_do_not_grow_with_the_fight(fight, table):
     def counts():
         found = []
