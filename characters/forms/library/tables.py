@@ -75,7 +75,7 @@ class Part(Fieldset):
 class Row(Part):
     def __init__(self, table: str, key: int, source: Any, setting: Setting) -> None:
         super().__init__(kind := CHILDREN[table], f"{table}-{key}-", setting)
-        self.key, self.deciding, self.is_new = key, _DECIDING.get(kind, ""), False
+        self.key, self.deciding, self.is_wanted = key, _DECIDING.get(kind, ""), False
         if self.deciding:
             self.include(self.deciding, source)
         word = self.values.get(self.deciding, "")
@@ -108,7 +108,7 @@ class Row(Part):
 
     @property
     def is_open(self) -> bool:
-        return self.is_new or self.is_blank or (self.strict and bool(self.errors))
+        return self.is_wanted or self.is_blank or (self.strict and bool(self.errors))
 
     @property
     def main(self) -> SafeString:
@@ -148,8 +148,9 @@ class Table:
         ]
         if data.get("do") == f"add {name}":
             rows.append(Row(name, max(keys, default=0) + 1, None, setting._replace(data=None)))
-            rows[-1].is_new = True
+            rows[-1].is_wanted = True
         for row in rows:
+            row.is_wanted |= data.get("do") == f"open {name} {row.key}"
             if "slug" in row.errors:
                 taken = {each.values.get("slug") for each in rows}
                 slugs = (row.values["kind"] + f"-{number}" * (number > 1) for number in count(1))

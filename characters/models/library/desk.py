@@ -1,6 +1,7 @@
 """A pack laid open for editing, on top of the packs that its entries may name."""
 
 import copy
+import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import count
@@ -115,7 +116,9 @@ class Desk:
 
     def free_slug(self, name: str, taken: Collection[str] = ()) -> str:
         """One that overrides nothing, here or in a pack that could be switched on later."""
-        stem = slugify(name)[: NAME_LENGTH - 10].strip("-_") or "entry"
+        stem = slugify(name)[: NAME_LENGTH - 10].strip("-_")
+        # A name in another script leaves nothing to slugify.
+        stem = stem or f"entry-{zlib.crc32(name.encode()):08x}"
         used = [RESERVED, taken, self.library.entries, *map(entries_by_slug, self.shelf.site.values())]
         slugs = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
         return next(slug for slug in slugs if not any(slug in each for each in used))
