@@ -21,7 +21,7 @@ from characters.models import Campaign, Pack, Revision
 from characters.models.access import require_rules_editor
 from characters.models.library.desk import Desk, Edit, campaign_pack, character_pack
 from characters.models.library.entry import Entry as EntryRow
-from characters.models.library.storage import store_entry
+from characters.models.library.storage import store_entries
 from characters.models.library.usage import user_of
 from characters.packs.files import entry_digest, entry_tables
 from characters.rules.entries import Entry
@@ -71,9 +71,7 @@ def store_edits(
     if pack.pk is None:
         check_pack(pack)
         pack.save()
-    for edit in edits:
-        if edit.after:
-            store_entry(pack, edit.after, entry_digest(edit.after) if loaded else None)
+    store_entries(pack, [edit.after for edit in edits if edit.after], entry_digest if loaded else None)
     if gone := [edit.entry.slug for edit in edits if not edit.after]:
         EntryRow.objects.filter(pack=pack, slug__in=gone).delete()
     Revision.objects.bulk_create(

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from characters.models import Pack
 from characters.models.library.entry import Entry as EntryRow
-from characters.models.library.storage import read_entries, store_entry
+from characters.models.library.storage import read_entries, store_entries
 from characters.packs.files import PackFile, entry_digest, read_pack, shipped_texts
 
 
@@ -27,11 +27,13 @@ def load_pack(file: PackFile, digest: str) -> Pack:
     unedited = {slug for slug, entry in stored.items() if entry_digest(entry) == shipped[slug]}
     # Characters may still hold an entry that is no longer shipped.
     dropped = [replace(stored[slug], status="retired") for slug in unedited - {e.slug for e in file.entries}]
+    due = []
     for entry in (*file.entries, *dropped):
         old = stored.get(entry.slug)
         correctable = type(old) is type(entry) and (entry.slug in unedited or old == entry)
         if old is None or (correctable and shipped[entry.slug] != entry_digest(entry)):
-            store_entry(pack, entry, entry_digest(entry))
+            due.append(entry)
+    store_entries(pack, due, entry_digest)
     return pack
 
 

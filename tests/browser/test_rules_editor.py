@@ -61,13 +61,13 @@ def play_class(visit, table):
 
     page.goto(kira.get_absolute_url())
     page.locator('a[href*="/attack/thunderclap/"]').click()
-    page.get_by_text("Real dice").click()
+    page.get_by_role("dialog").get_by_text("Real dice", exact=True).click()
     page.get_by_label("Offensive dice").fill("6 1")
     page.get_by_label("Damage dice").fill("6 5 4")
     page.get_by_role("dialog").get_by_role("button", name="Roll", exact=True).click()
     modifiers = table.sheet(kira).modifiers
     expect(page.locator("#tray .roll > b")).to_have_text(
-        [str(4 + modifiers["dex"]), str(15 + modifiers["wis"])]
+        [f"Total {4 + modifiers['dex']}", f"Total {15 + modifiers['wis']}"]
     )
 
 

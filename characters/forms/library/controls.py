@@ -4,7 +4,7 @@ A class's page has some 300 controls, so they are drawn here as strings and not 
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -15,55 +15,13 @@ from django.http import QueryDict
 from django.utils.html import escape
 from django.utils.text import capfirst
 
+from characters.forms.library.offers import TYPED, Offer
 from characters.forms.library.wording import target_groups
 from characters.models.fields import NAME_LENGTH
-from characters.rules.library import Library, split
-from characters.rules.references import POOLS, label, options, resolves
-from characters.rules.sentences import kind_name, listed
+from characters.rules.sentences import listed
 
 # Up to this many options are all drawn; more are searched for.
 MOST_SHOWN = 30
-MOST_FOUND = 20
-# Marks on a value: a talent tree to be made along with the entry, and typing that matched nothing.
-NEW, TYPED = "+", "?"
-
-
-class Offer:
-    """What one pool offers in one library."""
-
-    def __init__(self, pool: str, library: Library, packs: Mapping[str, str]) -> None:
-        self.pool, self.library = pool, library
-        self.options = packs if pool == "pack" else options(pool, library)
-
-    def label(self, value: str) -> str:
-        if value.startswith(NEW):
-            return f"{value[1:]} (new tree)"
-        if value in self.options:
-            return self.options[value]
-        return label(self.pool, value, self.library) if resolves(self.pool, value, self.library) else value
-
-    def note(self, value: str) -> str:
-        """The kind of entry, where the pool mixes several."""
-        entry = self.library.entries.get(split(value)[0]) if POOLS[self.pool].kinds else None
-        return kind_name(entry) if entry else ""
-
-    def search(self, text: str) -> list[str]:
-        """Names that start with the text come first. Its words may stand anywhere in the others."""
-        wanted = text.casefold().strip()
-        words = re.findall(r"\w+", wanted)
-        names = ((name.casefold(), value) for value, name in self.options.items())
-        found = [(name, value) for name, value in names if all(word in name for word in words)]
-        found.sort(key=lambda pair: (pair[0] != wanted, not pair[0].startswith(wanted)))
-        values = [value for _, value in found[:MOST_FOUND]]
-        if self.pool == "tree" and wanted and not (found and found[0][0] == wanted):
-            values.append(NEW + " ".join(text.split())[:NAME_LENGTH])
-        return values
-
-    def typed(self, text: str) -> str:
-        """What text left in the search box means: its one match, or else it stays marked as typing."""
-        found = self.search(text)
-        exact = [value for value in found if self.label(value).casefold() == text.casefold()]
-        return (exact or found)[0] if len(exact or found) == 1 else TYPED + text
 
 
 @cache

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 from django.http import QueryDict
 from django.utils.safestring import SafeString
 
-from characters.forms.library.controls import NEW, Control, select
+from characters.forms.library.controls import Control, select
 from characters.forms.library.layout import Section, layout
+from characters.forms.library.offers import NEW
 from characters.forms.library.readback import scale_preview
 from characters.forms.library.tables import LevelTable, Part, Setting, Table
 from characters.models.library.desk import Desk, Edit

@@ -6,8 +6,9 @@ from django.http import QueryDict
 from django.utils.safestring import SafeString
 from django.utils.text import capfirst
 
-from characters.forms.library.controls import Named, Offer, control_for
+from characters.forms.library.controls import Named, control_for
 from characters.forms.library.fieldset import Fieldset
+from characters.forms.library.offers import Offer
 from characters.models import Campaign, Pack
 from characters.models.library.stack import Shelf
 from characters.rules.choices import HouseRules

@@ -9,8 +9,9 @@ from django.http import QueryDict
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
-from characters.forms.library.controls import Named, Offer, control_for, select
+from characters.forms.library.controls import Named, control_for, select
 from characters.forms.library.fieldset import Fieldset
+from characters.forms.library.offers import Offer
 from characters.forms.library.readback import formula_preview, row_sentence
 from characters.forms.library.wording import TABLES, wording
 from characters.models.library.storage import CHILDREN, columns_of, model_of

@@ -86,6 +86,11 @@ class Desk:
     def own(self) -> Mapping[str, Entry]:
         return entries_by_slug(self._version) if self._version else {}
 
+    @property
+    def own_library(self) -> Library:
+        """The pack by itself, as a value that can key a cache."""
+        return self.shelf.stacked(self.ruleset, [self._version] if self._version else [])
+
     @cached_property
     def below(self) -> Library:
         return self.shelf.stacked(self.ruleset, self._under)

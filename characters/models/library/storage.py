@@ -2,14 +2,16 @@
 
 import dataclasses
 from collections import defaultdict
+from collections.abc import Callable, Collection
+from functools import cache
 from typing import Any
 
 from django.apps import apps
 from django.core.exceptions import ValidationError
-from django.db import transaction
+from django.db import models, transaction
 
 from characters.models.library.entry import Entry as EntryRow
-from characters.models.library.pack import Pack
+from characters.models.library.pack import Pack, touch
 from characters.rules import entries
 from characters.rules.entries import KINDS, Entry
 from characters.rules.refusal import Refusal
@@ -29,12 +31,17 @@ def model_of(kind: type) -> Any:
     return apps.get_model("characters", kind.__name__)
 
 
+@cache
+def _names(kind: type) -> tuple[str, ...]:
+    return tuple(field.name for field in dataclasses.fields(kind))
+
+
 def columns_of(kind: type) -> tuple[str, ...]:
-    return tuple(field.name for field in dataclasses.fields(kind) if field.name not in CHILDREN)
+    return tuple(name for name in _names(kind) if name not in CHILDREN)
 
 
 def children_of(kind: type) -> tuple[str, ...]:
-    return tuple(field.name for field in dataclasses.fields(kind) if field.name in CHILDREN)
+    return tuple(name for name in _names(kind) if name in CHILDREN)
 
 
 def frozen(kind: type, values: dict[str, Any]) -> Any:
@@ -71,23 +78,37 @@ def _filled(row: Any, source: Any, place: str) -> Any:
 
 
 @transaction.atomic
-def store_entry(pack: Pack, entry: Entry, shipped_digest: str | None = None) -> EntryRow:
-    """Add the entry to the pack, or replace the one with its slug."""
-    model, old = model_of(type(entry)), EntryRow.objects.filter(pack=pack, slug=entry.slug).first()
-    row = model.objects.filter(pk=old.pk).first() if old else model(pack=pack)
-    if row is None:
-        raise Refusal(f"The slug “{entry.slug}” already belongs to another kind of entry, {old}.")
-    if shipped_digest is not None:
-        row.shipped_digest = shipped_digest
-    _filled(row, entry, entry.name or entry.slug).save()
-    for name in children_of(type(entry)):
-        child_model = model_of(CHILDREN[name])
-        if old:
-            child_model.objects.filter(entry=row).delete()
-        if items := getattr(entry, name):
-            child_model.objects.bulk_create(
-                _filled(child_model(entry=row), item, f"{entry.name}, {name} {place}")
-                for place, item in enumerate(items, 1)
+def store_entries(
+    pack: Pack, entries: Collection[Entry], digest: Callable[[Entry], str] | None = None
+) -> None:
+    """Add each to the pack, or replace the one with its slug. `digest` marks them as loaded from a file."""
+    stored = EntryRow.objects.filter(pack=pack, slug__in=[entry.slug for entry in entries])
+    keys = dict(stored.values_list("slug", "pk"))
+    kinds = {type(entry) for entry in entries if entry.slug in keys}
+    old = {
+        (kind, row.slug): row for kind in kinds for row in model_of(kind).objects.filter(pk__in=keys.values())
+    }
+    children: dict[type, list[Any]] = defaultdict(list)
+    for entry in entries:
+        row = old.get((type(entry), entry.slug)) if entry.slug in keys else model_of(type(entry))(pack=pack)
+        if row is None:
+            raise Refusal(f"The slug “{entry.slug}” already belongs to another kind of entry.")
+        if digest:
+            row.shipped_digest = digest(entry)
+        # Past PackRow.save, because the token is replaced once, below.
+        models.Model.save(_filled(row, entry, entry.name or entry.slug))
+        for name in children_of(type(entry)):
+            kind = CHILDREN[name]
+            children[kind] += (
+                _filled(model_of(kind)(entry=row), item, f"{entry.name}, {name} {place}")
+                for place, item in enumerate(getattr(entry, name), 1)
             )
-    stored: EntryRow = row
-    return stored
+    for kind, rows in children.items():
+        if keys:
+            model_of(kind).objects.filter(entry__in=keys.values()).delete()
+        model_of(kind).objects.bulk_create(rows)
+    touch([pack.pk])
+
+
+def store_entry(pack: Pack, entry: Entry) -> None:
+    store_entries(pack, [entry])

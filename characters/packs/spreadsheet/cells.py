@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from decimal import Decimal
 from itertools import pairwise
 from typing import Any
 
@@ -25,6 +26,12 @@ def is_blank(text: str) -> bool:
     return text.casefold() in _NOTHING
 
 
+def _plain(text: str) -> str:
+    """A number in a spreadsheet's scientific format, written out. Other text is left as it is."""
+    scientific = re.fullmatch(r"[-+]?[0-9]{1,12}(\.[0-9]{1,15})?[eE][-+]?[0-9]{1,2}", text)
+    return f"{Decimal(text).normalize():f}" if scientific else text
+
+
 def _signed(text: str) -> str:
     return re.sub("[−–]", "-", text)
 
@@ -33,13 +40,15 @@ def whole(text: str) -> int:
     """Takes "+3", "1,200 credits", "d8", "6.0" and "3rd". A separator counts only before three digits."""
     digits = r"[0-9]{1,3}(?:[,. '’][0-9]{3}){1,3}|[0-9]{1,12}"
     pattern = rf"(?:1?d)?([-+]?) ?({digits})(?:[.,]0{{1,2}})? ?{_UNITS}"
-    if not (found := re.fullmatch(pattern, _signed(text), re.IGNORECASE)):
+    plain = _plain(text)
+    found = re.fullmatch(pattern, _signed(plain), re.IGNORECASE)
+    if not found or (plain != text and "." in plain):
         raise Refusal(f"“{text[:40]}” is not a whole number.")
     return int(found[1] + re.sub(r"\D", "", found[2]))
 
 
 def decimal(text: str) -> float:
-    number = re.sub(r" ?kg$", "", text, flags=re.IGNORECASE)
+    number = re.sub(r" ?kg$", "", _plain(text), flags=re.IGNORECASE)
     if re.fullmatch(r"[1-9][0-9]{0,2},[0-9]{3}", number):
         raise Refusal(
             f"“{text}” could be thousands or a decimal. Write it with a point, or with no separator."

@@ -3,8 +3,9 @@
 import csv
 import io
 import re
+import unicodedata
 import zipfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import ParseError
@@ -15,13 +16,14 @@ from openpyxl.utils import get_column_letter
 from characters.rules.refusal import Refusal
 
 MOST_ROWS = 5000
+LAST_ROW = 2**20
 MOST_COLUMNS = 100
 MOST_UNZIPPED = 30_000_000
 MOST_SHEETS = 20
 ROWS_ABOVE_HEADER = 30
 DELIMITERS = ",;\t|"
 
-Rows = list[list[str]]
+Rows = dict[int, list[str]]
 
 
 class Column(NamedTuple):
@@ -50,15 +52,18 @@ def decoded(content: bytes) -> str:
 def _text(cell: object) -> str:
     if isinstance(cell, float):
         return f"{cell:.12g}"
-    return "" if cell is None else " ".join(str(cell).split())
+    return "" if cell is None else unicodedata.normalize("NFC", " ".join(str(cell).split()))
 
 
-def _limited(rows: Iterable[Iterable[object]]) -> Rows:
-    # Spreadsheets trail formatted but empty rows, so the limit counts only those with something in them.
-    texts = [list(map(_text, islice(row, MOST_COLUMNS))) for row in islice(rows, 4 * MOST_ROWS + 1)]
-    if sum(map(any, texts)) > MOST_ROWS + ROWS_ABOVE_HEADER or any(map(any, texts[4 * MOST_ROWS :])):
-        raise Refusal(f"A spreadsheet can have at most {MOST_ROWS:,} rows.")
-    return texts
+def _limited(rows: Iterable[Sequence[object]]) -> Rows:
+    """The rows with something in them, by number. Spreadsheets trail many that are only formatted."""
+    filled: Rows = {}
+    for number, row in enumerate(rows, 1):
+        if row.count(None) < len(row) and any(texts := list(map(_text, row[:MOST_COLUMNS]))):
+            filled[number] = texts
+        if len(filled) > MOST_ROWS + ROWS_ABOVE_HEADER or number > LAST_ROW:
+            raise Refusal(f"A spreadsheet can have at most {MOST_ROWS:,} rows.")
+    return filled
 
 
 def _worksheets(content: bytes) -> dict[str, Rows]:
@@ -72,17 +77,23 @@ def _worksheets(content: bytes) -> dict[str, Rows]:
         for sheet in book.worksheets:
             # Some programs record a sheet's size wrongly.
             sheet.reset_dimensions()
-        return {sheet.title: _limited(sheet.iter_rows(values_only=True)) for sheet in book.worksheets}
+        return {
+            sheet.title: _limited(sheet.iter_rows(max_col=MOST_COLUMNS, values_only=True))
+            for sheet in book.worksheets
+        }
     except (zipfile.BadZipFile, KeyError, ValueError, OSError, ParseError, TypeError, IndexError):
         raise Refusal("This workbook cannot be read. Save it again as .xlsx or as “CSV UTF-8”.") from None
 
 
 def _header(rows: Rows, field_of: Callable[[str], str]) -> tuple[int, int]:
-    """How many columns the likeliest header row names, and its index. It must have a name column."""
-    named = ({field_of(cell) for cell in row} - {""} for row in rows[:ROWS_ABOVE_HEADER])
-    scores = [(len(fields), -index) for index, fields in enumerate(named) if "name" in fields]
-    score, index = max(scores, default=(0, 0))
-    return score, -index
+    """How many columns the likeliest header row names, and its number. It must have a name column."""
+    named = (
+        (number, set(map(field_of, row)) - {""}) for number, row in islice(rows.items(), ROWS_ABOVE_HEADER)
+    )
+    score, number = max(
+        ((len(fields), -number) for number, fields in named if "name" in fields), default=(0, 0)
+    )
+    return score, -number
 
 
 def _csv_rows(text: str, field_of: Callable[[str], str]) -> Rows:
@@ -111,19 +122,16 @@ def read_grid(content: bytes, field_of: Callable[[str], str], is_wanted: Callabl
         if len(wanted) > 1:
             names = ", ".join(f"“{title}”" for title in wanted)
             raise Refusal(f"Several sheets could be meant: {names}. Save the one to import by itself.")
-        rows = sheets[wanted[0]] if wanted else []
+        rows = sheets[wanted[0]] if wanted else {}
     else:
         rows = _csv_rows(decoded(content), field_of)
     score, top = _header(rows, field_of)
     if not score:
         raise Refusal("No header row was found. The first row should name the columns, one of them Name.")
-    for number, row in enumerate(rows[top:], top + 1) if not content.startswith(b"PK") else ():
-        if any(row[len(rows[top]) :]):
-            raise Refusal(
-                f"Row {number} has more cells than the header. Quote any cell with a separator in it."
-            )
-    width = max(map(len, rows))
-    header, *body = (row + [""] * (width - len(row)) for row in rows[top:])
-    columns = [Column(get_column_letter(n), title, field_of(title)) for n, title in enumerate(header, 1)]
+    header = rows[top]
     # Printed tables repeat their header on each page.
-    return Grid(columns, [(n, row) for n, row in enumerate(body, top + 2) if any(row) and row != header])
+    body = [(number, row) for number, row in rows.items() if number > top and row != header]
+    if spilt := next((number for number, row in body if any(row[len(header) :])), None):
+        raise Refusal(f"Row {spilt} has more cells than the header. Quote any cell with a separator in it.")
+    columns = [Column(get_column_letter(n), title, field_of(title)) for n, title in enumerate(header, 1)]
+    return Grid(columns, [(number, (row + [""] * len(header))[: len(header)]) for number, row in body])

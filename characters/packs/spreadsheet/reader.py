@@ -90,7 +90,9 @@ class _Reader:
 
     def entry_named(self, name: str, blank: Entry, known: dict[str, Entry]) -> Entry:
         """`known` is the library's entries of the kind, by the key of their names, and grows."""
-        spelling = key(name) or name
+        spelling = key(name)
+        if spelling in ("", "total", "subtotal"):
+            raise Refusal(f"“{name[:40]}” does not look like a name. Remove the row if it is not an entry.")
         if spelling not in known:
             stem = f"{name} tree" if isinstance(blank, TalentTree) else name
             entry = known[spelling] = replace(blank, slug=self.desk.free_slug(stem, self.entries), name=name)

@@ -1,19 +1,21 @@
 """A pack's own page: what it holds, and retiring or revealing it."""
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST, require_safe
 
-from characters.forms.library.controls import Offer
+from characters.forms.library.offers import Offer
 from characters.models.fields import NAME_LENGTH
 from characters.models.library.desk import Desk, Edit
 from characters.models.library.stack import Shelf, entries_by_slug
 from characters.packs.files import KIND_NAMES
 from characters.rules.blanks import BLANKS
 from characters.rules.entries import Entry, Ruleset
+from characters.rules.library import Library
 from characters.rules.references import closure
 from characters.rules.refusal import Refusal
 from characters.rules.sentences import effect_sentence, kind_name
@@ -49,6 +51,14 @@ def kinds_to_add(ruleset: Ruleset, site: bool) -> tuple[list[tuple[str, str]], .
     return tuple([pair for pair in named if (pair[0] in COMMON_KINDS) == common] for common in (True, False))
 
 
+@lru_cache(maxsize=32)
+def _sorted(pack: Library) -> tuple[list[Entry], list[Entry], int]:
+    """Its entries by name, then those that wait for approval, and how many are hidden."""
+    every = pack.all(Entry)
+    waiting = [entry for entry in every if entry.status == "proposed"]
+    return [e for e in every if e.status != "proposed"], waiting, sum(e.status == "hidden" for e in every)
+
+
 def _brought(desk: Desk) -> list[tuple[int, str, Listed]]:
     """What the campaign's characters have in packs of their own, and the campaign lacks."""
     names = dict(desk.characters.filter(pack__isnull=False).values_list("pk", "name"))
@@ -65,8 +75,9 @@ def _brought(desk: Desk) -> list[tuple[int, str, Listed]]:
 def contents(request: HttpRequest, place: Place) -> HttpResponse:
     desk, query = place.desk, request.GET.get("q", "").strip()[:NAME_LENGTH]
     words = query.casefold().split()
-    found = (e for e in desk.own.values() if all(word in e.name.casefold() for word in words))
-    own = sorted((each for each in found if each.status != "proposed"), key=lambda each: each.name.casefold())
+    own, waiting, hidden = _sorted(desk.own_library)
+    if words:
+        own = [entry for entry in own if all(word in entry.name.casefold() for word in words)]
     page = Paginator(own, PAGE_ROWS).get_page(request.GET.get("page"))
     standard = (
         desk.below.entries[slug]
@@ -86,11 +97,10 @@ def contents(request: HttpRequest, place: Place) -> HttpResponse:
         ],
         proposals=[
             (_listed(entry, desk), [effect_sentence(effect, desk.library) for effect in entry.effects])
-            for entry in desk.own.values()
-            if entry.status == "proposed"
+            for entry in waiting
         ],
         brought=_brought(desk) if desk.pack.campaign_id else (),
-        hidden=sum(entry.status == "hidden" for entry in desk.own.values()),
+        hidden=hidden,
         common=common,
         others=others,
     )

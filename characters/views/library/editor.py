@@ -9,8 +9,8 @@ from django.utils.html import format_html_join
 from django.views.decorators.http import require_safe
 
 from characters.actions.library import save_edits
-from characters.forms.library.controls import Offer
 from characters.forms.library.entry import EntryForm
+from characters.forms.library.offers import Offer
 from characters.models import Pack
 from characters.models.fields import NAME_LENGTH
 from characters.packs.files import KIND_NAMES, entry_digest

@@ -8,8 +8,10 @@ from characters.models.library.desk import Desk, campaign_pack
 from characters.models.library.stack import campaign_library, ruleset_library
 from characters.packs.files import PackFile, read_pack, shipped_texts, write_pack
 from characters.packs.loader import load_pack
-from characters.rules.entries import Feature
+from characters.rules import vocabulary
+from characters.rules.entries import KINDS, Feature
 from tests.characters.library.pages import send, words
+from tests.conftest import ROOT
 
 IMPORT = "/admin/characters/pack/import/"
 HEADER = '[pack]\nslug = "scum"\nname = "Scum"\n'
@@ -122,3 +124,18 @@ def test_homebrew_travels_between_campaigns_and_arrives_hidden(table, brew):
     assert "Only a site pack" in words(
         upload(gm, HEADER + '[[ruleset]]\nslug="r"\nname="R"', f"{home}import/")
     )
+
+
+def test_the_manuals_example_imports_and_its_vocabulary_is_complete(editor):
+    manual = (ROOT / "docs/rules-editors.md").read_text(encoding="utf-8")
+    send(editor, upload(editor, manual.split("```")[1].removeprefix("toml")))
+    assert "steady-aim" in entries_of("frontier")
+    known = (
+        KINDS,
+        vocabulary.TARGETS,
+        vocabulary.BONUS_TYPES,
+        vocabulary.SCALES,
+        vocabulary.FACTS,
+        vocabulary.PREREQUISITES,
+    )
+    assert [word for group in known for word in group if f"`{word}`" not in manual] == []

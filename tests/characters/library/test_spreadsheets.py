@@ -128,6 +128,11 @@ def test_names_and_words_are_read_in_any_case_and_spelling(packs):
     )
 
 
+def test_scientific_numbers_and_rows_far_down_are_read(packs):
+    (gun,) = read("weapon", b"Name,Cost,Weight" + b"\n" * 50_000 + b"Gun,4.50E+02,1.2e0")
+    assert (gun.cost, gun.weight) == (450, 1.2)
+
+
 def test_a_row_changes_only_the_cells_that_it_fills(table, load):
     before, kira = stored("blaster-pistol"), table.character("scout 2")
     load("weapon", "Name,Cost,Damage\nblaster pistol,999,")
@@ -157,6 +162,7 @@ def test_a_row_changes_only_the_cells_that_it_fills(table, load):
         ("class", "Class,Level,BAB\nM,1,1\nM,3,3", ["column B (Level): The level table has a gap: level 2"]),
         ("class", "Class,Level,BAB\nM,1,1\nM,2,", ["Row 3, column C (BAB): The table has a gap here"]),
         ("class", "Class,Level,BAB\nM,1,1\nM,2,500", ["Row 3, column C (BAB): Ensure"]),
+        ("weapon", "Name,Cost\nGun,4.5E+2\nTotal,450\n```", ["Row 3, column A", "Row 4, column A"]),
         ("feat", "Foo,Bar\n1,2", ["No header row was found"]),
         ("feat", "Name,Summary\n", ["no rows under it"]),
         ("feat", "Name,Benefit,Description\nA,b,c", ["Columns B and C (Description) mean the same thing"]),
