@@ -36,6 +36,7 @@ def test_a_first_evening(fresh_site, new_page):
     press(gm, "Create campaign")
     gm.wait_for_url("**/campaigns/*/")
     party = gm.url
+    press(gm, "Add a character", "link")
     start_character(gm, "Dorn", "Build my own Soldier")
     gm.goto(party)
     press(gm, "Invite players", "link")
