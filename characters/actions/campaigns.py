@@ -6,10 +6,11 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from characters.actions.roster import KEPT_FOR, arrive, depart
-from characters.actions.write import Actor, campaign_write, lock, table_write
+from characters.actions.write import Actor, campaign_write, table_write
 from characters.models import Campaign, Character, Departure, Event, Invitation, Member, Role
 from characters.models.library.stack import rulesets
 from characters.models.party import player_characters
+from characters.models.rows import lock
 from characters.rules.refusal import Refusal
 
 MOST_CAMPAIGNS = 200

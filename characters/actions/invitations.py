@@ -7,9 +7,10 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
-from characters.actions.write import Actor, campaign_write, lock
+from characters.actions.write import Actor, campaign_write
 from characters.models import Campaign, Invitation, Member
 from characters.models.invitation import invitation_for, open_invitations
+from characters.models.rows import lock
 from characters.rules.refusal import Refusal
 
 MOST_MEMBERS = 50

@@ -14,7 +14,6 @@ from characters.actions.write import (
     campaign_write,
     character_write,
     check_limits,
-    lock,
     table_write,
 )
 from characters.models import Campaign, Pack, Revision
@@ -23,6 +22,7 @@ from characters.models.library.desk import Desk, Edit, campaign_pack, character_
 from characters.models.library.entry import Entry as EntryRow
 from characters.models.library.storage import store_entries
 from characters.models.library.usage import user_of
+from characters.models.rows import lock
 from characters.packs.files import entry_digest, entry_tables
 from characters.rules.entries import Entry
 from characters.rules.refusal import Refusal

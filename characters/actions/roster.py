@@ -18,12 +18,12 @@ from characters.actions.write import (
     Write,
     campaign_write,
     character_write,
-    lock,
     table_write,
 )
 from characters.models import Campaign, Character, Departure, Event, Member, Role
 from characters.models.access import Access, campaign_seat, character_access, role_in
 from characters.models.library.stack import Shelf
+from characters.models.rows import lock
 from characters.rules.refusal import Refusal
 
 # Sent with `write` and `character` before it leaves its campaign, retires or is deleted, and before the

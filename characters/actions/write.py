@@ -16,15 +16,15 @@ from typing import Any, TypeVar, cast
 
 from django.contrib.auth import get_user_model
 from django.core.exceptions import ValidationError
-from django.db import DEFAULT_DB_ALIAS, connection, transaction
-from django.db.models import F, Model
+from django.db import DEFAULT_DB_ALIAS, transaction
+from django.db.models import Model
 from django.db.models.deletion import Collector
 
 from characters.live.watcher import watcher
 from characters.models import Campaign, Character, Event, PlayState
 from characters.models.access import Access, campaign_seat, character_access
 from characters.models.loading import sheet_of
-from characters.models.rows import rows
+from characters.models.rows import LARGEST_ID, count_up, instances, lock, rows
 from characters.rules.refusal import Refusal
 from characters.rules.sheet import Sheet
 
@@ -172,7 +172,7 @@ class CharacterWrite(Write):
 
     @cached_property
     def state(self) -> PlayState:
-        return PlayState.objects.get(character=self.character, own=True)
+        return next(state for state in instances(PlayState, character_id=[self.character.pk]) if state.own)
 
     def sheet(self) -> Sheet:
         """As it stands now, with this write's changes so far."""
@@ -182,16 +182,8 @@ class CharacterWrite(Write):
 def notify(campaign_id: int, secret: bool = False) -> None:
     """Raise the counters that open pages watch."""
     counters = ["gm_changes"] if secret else ["gm_changes", "table_changes"]
-    Campaign.objects.filter(pk=campaign_id).update(**{name: F(name) + 1 for name in counters})
+    count_up(Campaign, campaign_id, *counters)
     transaction.on_commit(lambda: watcher.hurry(campaign_id), robust=True)
-
-
-def lock(model: type[Model], key: int) -> bool:
-    """Hold the row until the transaction ends. SQLite needs no lock: its writers go one at a time."""
-    if not connection.features.has_select_for_update:
-        return False
-    list(model._default_manager.select_for_update(no_key=True).filter(pk=key).values_list("pk"))
-    return True
 
 
 @contextmanager
@@ -208,16 +200,21 @@ def campaign_write(actor: Actor, campaign_id: int, gm: bool = False) -> Iterator
             yield write
 
 
+def _lock_table_of(character_id: int) -> int | None:
+    """Locks the character's campaign, which orders a table's writes, or else the character."""
+    found = rows(Character, ("campaign_id",), id=[min(character_id, LARGEST_ID)])
+    campaign_id: int | None = found[0][0] if found else None
+    lock(*(Campaign, campaign_id) if campaign_id else (Character, character_id))
+    return campaign_id
+
+
 @contextmanager
 def character_write(actor: Actor, character_id: int) -> Iterator[CharacterWrite]:
-    """Locks the character's campaign, which orders a table's writes, or else the character."""
     with transaction.atomic():
+        campaign_id = _lock_table_of(character_id)
         access = character_access(actor.user_id, character_id, edit=True)
-        campaign_id = access.character.campaign_id
-        if lock(Campaign, campaign_id) if campaign_id else lock(Character, character_id):
-            access = character_access(actor.user_id, character_id, edit=True)
-            if access.character.campaign_id != campaign_id:
-                raise Refusal(f"{access.character} has just changed campaign. Try again.")
+        if access.character.campaign_id != campaign_id:
+            raise Refusal(f"{access.character} has just changed campaign. Try again.")
         with _finishing(CharacterWrite(actor, access)) as write:
             yield write
 

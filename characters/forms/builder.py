@@ -7,9 +7,8 @@ from django import forms
 from characters.models import Character
 from characters.models.character import MOST_SCORE
 from characters.models.fields import NAME_LENGTH
+from characters.models.rows import LARGEST_ID
 from characters.rules.validation import MOST_LEVELS
-
-LARGEST_ID = 2**63 - 1
 
 
 def _slug(**options: Any) -> forms.CharField:

@@ -7,7 +7,7 @@ from django.http import Http404
 
 from characters.models.campaign import Campaign, Member, Role
 from characters.models.character import Character
-from characters.models.rows import rows
+from characters.models.rows import instance, rows
 
 RULES_EDITORS = "Rules editors"
 
@@ -34,7 +34,7 @@ def role_in(user_id: int, campaign: Campaign | None) -> str | None:
 
 def campaign_seat(user_id: int, campaign_id: int, gm: bool = False) -> Seat:
     """To anyone outside it, a campaign does not exist."""
-    campaign = Campaign.objects.filter(pk=campaign_id).first()
+    campaign = instance(Campaign, campaign_id)
     role = role_in(user_id, campaign)
     if campaign is None or role is None:
         raise Http404
@@ -54,10 +54,10 @@ def access_to(user_id: int, character: Character, role: str | None) -> Access | 
 
 def character_access(user_id: int, character_id: int, edit: bool = False) -> Access:
     """To anyone who may not read it, a character does not exist."""
-    try:
-        character = Character.objects.select_related("campaign").get(pk=character_id)
-    except Character.DoesNotExist:
-        raise Http404 from None
+    character = instance(Character, character_id)
+    if character is None:
+        raise Http404
+    character.campaign = instance(Campaign, character.campaign_id)
     access = access_to(user_id, character, role_in(user_id, character.campaign))
     if access is None:
         raise Http404

@@ -1,4 +1,4 @@
-"""Plain reads for the hot path. Building a queryset costs about ten times what running these does."""
+"""Plain SQL for the hot path. Building a queryset costs about ten times what running these does."""
 
 from collections.abc import Collection, Sequence
 from functools import lru_cache
@@ -8,6 +8,7 @@ from django.db import connection
 from django.db.models import Model
 
 M = TypeVar("M", bound=Model)
+LARGEST_ID = 2**63 - 1
 
 
 @lru_cache(maxsize=1024)
@@ -53,3 +54,22 @@ def instances(model: type[M], **any_of: Collection[Any]) -> list[M]:
             values[place] = convert(values[place], col, connection)
         found.append(model.from_db(connection.alias, columns, values))
     return found
+
+
+def instance(model: type[M], key: int | None) -> M | None:
+    """The row with an id that may have come from an address, and so be too large for the database."""
+    return next(iter(instances(model, id=[key])), None) if key and key <= LARGEST_ID else None
+
+
+def lock(model: type[Model], key: int) -> None:
+    """Hold the row until the transaction ends. SQLite needs no lock: its writers go one at a time."""
+    if connection.features.has_select_for_update and key <= LARGEST_ID:
+        with connection.cursor() as cursor:
+            cursor.execute(f"{_select(model, ('id',), (('id', 1),))} FOR NO KEY UPDATE", [key])
+
+
+def count_up(model: type[Model], key: int, *columns: str) -> None:
+    quote = connection.ops.quote_name
+    raised = ", ".join(f"{column} = {column} + 1" for column in map(quote, columns))
+    with connection.cursor() as cursor:
+        cursor.execute(f"UPDATE {quote(model._meta.db_table)} SET {raised} WHERE id = %s", [key])

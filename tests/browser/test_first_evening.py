@@ -76,6 +76,7 @@ def test_a_first_evening(fresh_site, new_page):
     )
     # Outside an encounter, the hit waits for whoever plays its target.
     gm.locator(".hero", has_text="Dorn").click()
-    press(gm, "Take it")
+    press(gm, "Continue", "link")
+    press(gm, "Apply")
     gm.goto(party)
     expect(gm.locator(".hero", has_text="Dorn").locator(".health")).to_contain_text("25/32")

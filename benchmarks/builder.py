@@ -1,0 +1,26 @@
+"""The builder's figures among the page benchmarks, for a character of level 20."""
+
+import itertools
+import secrets
+
+from benchmarks.harness import times_floor
+
+
+def figures(visitor, character):
+    build = f"{character.get_absolute_url()}build/"
+    # No pair comes twice, so no edit finds its sheet memoised.
+    edits = ((ability, score) for score in range(20, 99) for ability in ("dex", "str", "con"))
+    searches = itertools.cycle(["s", "sh", "sho", "shot", "de", "def", "arm"])
+
+    def edit():
+        ability, score = next(edits)
+        headers = {"X-Once": secrets.token_hex(12)}
+        return visitor.post(f"{build}score/", {"ability": ability, "score": score}, headers, htmx=True)
+
+    def search():
+        return visitor.get(f"{build}18/?slot=feat&q={next(searches)}", {"HX-Target": "options"}, htmx=True)
+
+    yield times_floor("A score changed in the builder", visitor, edit, 5)
+    yield times_floor("A picker search", visitor, search, 6)
+    for page in ("", "18/?slot=feat", "20/class/"):
+        yield times_floor(f"The builder's /{page}", visitor, lambda page=page: visitor.get(build + page), 30)
