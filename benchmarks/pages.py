@@ -1,6 +1,6 @@
 """How long the server takes over each kind of request."""
 
-from benchmarks import fights, sheet
+from benchmarks import builder, fights, sheet
 from benchmarks.harness import medians, serving, signed_in
 from benchmarks.report import Figure
 from project.models import User
@@ -18,4 +18,5 @@ def measure():
     with serving() as server:
         yield floor_against_bare_django(server, gm)
         yield from sheet.figures(signed_in(server, gm), sheet.veteran(gm))
+        yield from builder.figures(signed_in(server, gm), sheet.veteran(gm, seed=21))
         yield from fights.figures(server, gm)

@@ -249,10 +249,14 @@ class _LevelChoices:
             if left == before:
                 break
         slots = []
+        made = defaultdict(list)
+        for result in results.values():
+            made[result.pick.slot].append(result)
         for kind in SLOT_KINDS:
-            room = self.room(kind)
-            self.walk.opened[kind] += self.earned(kind)
-            picked = tuple(result for result in results.values() if result.pick.slot == kind)
+            earned = self.earned(kind)
+            room, picked = self.given(kind) + earned * (not self.listed), tuple(made.get(kind, ()))
+            if earned:
+                self.walk.opened[kind] += earned
             if kind == "starting_feat" and room > len(picked) and not self.starting_feat_left():
                 room = len(picked)
             if room or picked:
@@ -287,7 +291,8 @@ class _LevelChoices:
             total += max(intelligence, 0)
         return max(total - self.walk.opened[kind], 0)
 
-    def room(self, kind: str) -> int:
+    def given(self, kind: str) -> int:
+        """Room that the level itself opens."""
         if self.listed:
             return 0
         number, ruleset = self.standing.level, self.standing.library.ruleset
@@ -295,31 +300,32 @@ class _LevelChoices:
         match kind:
             case "ability":
                 usual = character_class.ability_increases * (number in ruleset.ability_levels)
-                return row.ability_increases + usual + self.earned(kind)
+                return row.ability_increases + usual
             case "rank" if ruleset.rank_scale:
                 return max(ruleset.skill_points + modifier(self.standing.scores.get("int")), 1)
             case "focus":
-                return row.focuses + self.earned(kind)
+                return row.focuses
             case "starting_feat" if number == 1:
                 return character_class.starting_feat_picks
             case "starting_feat":
                 return int(row.level == 1 and character_class.kind == "heroic")
             case "feat":
-                return row.feats + (number in ruleset.feat_levels) + self.earned(kind)
+                return row.feats + (number in ruleset.feat_levels)
             case "bonus_feat":
                 return row.bonus_feats
             case "talent":
-                return row.talents + self.earned(kind)
+                return row.talents
             case "technique":
                 return row.techniques
             case "secret":
                 return row.secrets
-        return self.earned(kind)
+        return 0
 
     def try_pick(self, pick: Pick) -> Picked:
         walk, standing = self.walk, self.standing
         entry = standing.library.entries.get(pick.entry)
-        if self.admitted[pick.slot] >= self.room(pick.slot):
+        beyond = self.admitted[pick.slot] - self.given(pick.slot)
+        if self.listed or (beyond >= 0 and beyond >= self.earned(pick.slot)):
             faults = ["This level has no room for it"]
         elif pick.slot == "ability":
             faults = why_increase_closed(pick.entry, standing)
@@ -332,7 +338,7 @@ class _LevelChoices:
         self.admitted[pick.slot] += 1
         if pick.slot == "ability":
             standing.increases[pick.entry].append(standing.level)
-            standing.rescore()
+            standing.rescore(pick.entry)
         elif pick.slot == "rank":
             standing.skill_points[pick.entry] += 1
         elif entry:

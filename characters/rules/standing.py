@@ -107,8 +107,8 @@ class Standing:
                 parts += nonzero(Part(self.build.age.capitalize(), AGES[self.build.age][ability]))
         return parts + [Part(f"Level {level}", 1) for level in self.increases[ability]]
 
-    def rescore(self) -> None:
-        for ability in self.abilities:
+    def rescore(self, *changed: str) -> None:
+        for ability in changed or self.abilities:
             score = max(self.ledger.number("ability", self.score_parts(ability), about(ability)).total, 1)
             self.scores[ability] = score
             self.ledger.scales[ability] = modifier(score)

@@ -23,6 +23,7 @@ from characters.views.builder.overview import show_overview
 from characters.views.builder.page import build_url, builder_page, class_lists, level_url, sent
 from characters.views.builder.picker import CHIP_KINDS, MOST_ROWS, picker_chips, picker_rows, switched_kinds
 from characters.views.campaign.frame import cleaned
+from characters.views.drawing import drawn
 from characters.views.requests import actor_of, is_htmx, user_id
 
 # The changes that get a tile. The others are listed below them.
@@ -61,7 +62,7 @@ def _hit_points(sheet: Sheet, line: LevelLine) -> dict[str, Any]:
     }
 
 
-def _picker(sheet: Sheet, number: int, slot: Slot, asked: dict[str, Any]) -> dict[str, Any]:
+def _picker(sheet: Sheet, number: int, slot: Slot, asked: dict[str, Any], is_gm: bool) -> dict[str, Any]:
     """A full choice of one is changed by picking again."""
     chips = slot.kind in CHIP_KINDS
     replaceable = [each for each in slot.picks if each.pick.id == asked.get("replace") or slot.room == 1]
@@ -73,7 +74,9 @@ def _picker(sheet: Sheet, number: int, slot: Slot, asked: dict[str, Any]) -> dic
     if not (slot.open or replacing or slot.kind == EXTRA):
         return context
     rows = picker_rows(sheet, build, number, slot.kind, asked.get("q", ""))
-    return context | {"searchable": True, "rows": rows[:MOST_ROWS], "more": max(len(rows) - MOST_ROWS, 0)}
+    options = {"is_gm": is_gm, "searching": bool(context["q"])}
+    shown = [drawn("characters/builder/option.html", row=row, **options) for row in rows[:MOST_ROWS]]
+    return context | {"searchable": True, "rows": shown, "more": max(len(rows) - MOST_ROWS, 0)}
 
 
 def _may_pick(access: Access, number: int) -> bool:
@@ -108,7 +111,7 @@ def show_level(
         "may_pick": _may_pick(access, number),
     }
     if slot and context["may_pick"]:
-        context |= _picker(sheet, number, slot, asked)
+        context |= _picker(sheet, number, slot, asked, access.is_gm)
     if request.headers.get("HX-Target") == "options":
         response = render(request, "characters/builder/picker.html#options", {"access": access, **context})
         # With the search in the address, a reload or a live update keeps it.

@@ -1,5 +1,6 @@
 """The Build tab: who the character is, its scores, its levels and what is still to choose."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from django.http import HttpRequest, HttpResponse
@@ -19,14 +20,17 @@ from characters.rules.sheet import Sheet
 from characters.rules.tables import AGES, SIZES, experience_for
 from characters.views.builder.new import open_species, species_line
 from characters.views.builder.page import build_url, builder_page, class_lists, sent
+from characters.views.drawing import drawn
 from characters.views.requests import actor_of, is_htmx, user_id
+
+TEMPLATE = "characters/builder/overview.html"
 
 
 class ScoreRow(NamedTuple):
     ability: str
     name: str
     base: int
-    total: int
+    total: str
     modifier: str
 
 
@@ -42,11 +46,10 @@ class LevelRow(NamedTuple):
 def _scores(sheet: Sheet, character: Character) -> dict[str, Any]:
     base, method = identity.base_scores(sheet), character.score_method
     left = scores.points_left(base, sheet.house.point_buy) if method == "points" else None
+    name = sheet.library.ability_name
     return {
         "score_rows": [
-            ScoreRow(
-                a, sheet.library.ability_name(a), score, sheet.scores[a].total, f"{sheet.modifiers[a]:+d}"
-            )
+            ScoreRow(a, name(a), score, str(sheet.scores[a].total), f"{sheet.modifiers[a]:+d}")
             for a, score in base.items()
         ],
         "methods": SCORE_METHODS.items(),
@@ -89,6 +92,10 @@ def _ages(sheet: Sheet) -> list[tuple[str, str]]:
     ]
 
 
+def _options(options: Iterable[tuple[str, str]], chosen: str) -> str:
+    return drawn(f"{TEMPLATE}#options", options=tuple(options), chosen=chosen)
+
+
 def show_overview(request: HttpRequest, character_id: int) -> HttpResponse:
     url = build_url(character_id)
     if request.method == "POST" and not is_htmx(request):
@@ -99,6 +106,8 @@ def show_overview(request: HttpRequest, character_id: int) -> HttpResponse:
     library, build, species = sheet.library, sheet.choices.build, sheet.standing.species
     whole = advance(build, library, sheet.play.dark_side)
     offered = open_species(library, sheet.house.banned)
+    sizes = SIZES if character.npc else ("small", "medium") if sheet.droid else ()
+    ages = sheet.ruleset.d20 and not (sheet.droid or character.final_scores)
     return builder_page(
         request,
         access,
@@ -106,15 +115,15 @@ def show_overview(request: HttpRequest, character_id: int) -> HttpResponse:
         "overview",
         url,
         **_scores(sheet, character),
-        species=offered,
+        species=_options(((each.slug, each.name) for each in offered), character.species),
         species_listed=species in offered,
         species_line=species_line(species, library) if species else "",
         species_faults=whole.species_faults,
-        sizes=list(SIZES if character.npc else ("small", "medium") if sheet.droid else ()),
-        ages=[] if sheet.droid or character.final_scores or not sheet.ruleset.d20 else _ages(sheet),
+        sizes=_options(((size, size.title()) for size in sizes), sheet.size),
+        ages=_options(_ages(sheet) if ages else (), character.age),
         to_choose=sheet.advancement.open_slots,
         flags=_flags(whole),
-        levels=[_level_row(line) for line in whole.levels],
+        levels=[drawn(f"{TEMPLATE}#level", row=_level_row(line), build=url) for line in whole.levels],
         extras=", ".join(each.name for each in whole.extras),
         waivers=[(slug, library.name(slug)) for slug in sorted(build.waivers)],
         next_level=sheet.level + 1,

@@ -1,0 +1,13 @@
+"""Fragments that are drawn once for each distinct value."""
+
+from collections.abc import Hashable
+from functools import lru_cache
+
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+
+
+@lru_cache(maxsize=2048)
+def drawn(template: str, **context: Hashable) -> SafeString:
+    """The template sees these values and nothing of the request, so what is kept is right for anyone."""
+    return render_to_string(template, context)
