@@ -87,7 +87,8 @@ def announce(write: Write, encounter: Encounter, seats: Sequence[Combatant]) -> 
     if not seats:
         raise Refusal("Choose someone to add.")
     rolls = roll_for_latecomers(Fight(write, encounter), [s.key for s in seats]) if encounter.running else {}
-    names = ", ".join(seat.name for seat in seats)
+    copies = len(seats) > 2 and seats[0].stem
+    names = f"{seats[0].name} to {seats[-1].name}" if copies else ", ".join(seat.name for seat in seats)
     told = f"{names} join{'s' * (len(seats) == 1)} {'the fight' if encounter.running else encounter.name}."
     write.log("encounter", told, secret=write.secret or seats[0].hidden, **rolls)
     return told
