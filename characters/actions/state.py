@@ -10,6 +10,7 @@ from characters.actions.timing import end_effects
 from characters.actions.write import Write
 from characters.models import ActiveEffect, Cooldown, PlayState, Use
 from characters.rules.damage import Body, body_of, heal, played
+from characters.rules.dice import Kind, dice_from, roll_formula
 from characters.rules.entries import Feature
 from characters.rules.refusal import Refusal
 from characters.rules.sheet import Sheet
@@ -59,11 +60,13 @@ def regain_uses(write: Write, state: PlayState, slugs: Collection[str]) -> None:
 
 
 def pay_for(write: Write, state: PlayState, sheet: Sheet, feature: Feature) -> None:
-    """Whatever using the feature costs: one of its uses, a Force Point, both or nothing."""
+    """Whatever using the feature costs: one of its uses, a Force Point, a Destiny Point or nothing."""
     if feature.slug in sheet.uses:
         spend_use(write, state, sheet, feature.slug)
     if feature.costs_force_point:
         spend_force_point(write, state, sheet)
+    if feature.costs_destiny_point:
+        spend_destiny_point(write, state, sheet)
 
 
 def switch_on(
@@ -79,6 +82,8 @@ def switch_on(
         if rival or effect.entry == feature.slug:
             write.delete(effect)
     fields = {"lasts": feature.toggle or "held", **timing}
+    if fields["lasts"] == feature.toggle and fields.get("rounds_left") is None:
+        fields["rounds_left"] = sheet.rounds_of(feature)
     write.create(ActiveEffect(state=state, entry=feature.slug, amount=amount, **fields))
 
 
@@ -102,7 +107,8 @@ def second_wind(write: Write, state: PlayState, sheet: Sheet) -> int:
     """Returns the hit points regained."""
     if obstacle := second_wind_obstacle(sheet):
         raise Refusal(f"No second wind for {sheet.name}. {obstacle}")
-    healed = heal(body_of(sheet), sheet.second_wind_healing)
+    roll = roll_formula(sheet.second_wind_formula, Kind.DAMAGE, {}, dice_from())
+    healed = heal(body_of(sheet), roll.total)
     store_body(write, state, sheet, healed)
     write.update(state, second_winds_spent=state.second_winds_spent + 1, winded=True)
     return healed.hp - sheet.current_hit_points

@@ -91,7 +91,7 @@ def _related(entry: Entry, library: Library) -> Iterator[tuple[str, Iterable[str
             ]
             yield "Comes from", givers
         case entries.Weapon():
-            yield "Group", [entry.group]
+            yield "Group", filter(None, [entry.group])
         case entries.WeaponGroup():
             weapons = library.offered(entries.Weapon)
             yield "Weapons", (weapon.slug for weapon in weapons if weapon.group == entry.slug)

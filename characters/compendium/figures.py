@@ -86,7 +86,7 @@ def _feature(entry: entries.Feature, library: Library) -> Figures:
     if entry.toggle:
         limit = f", by an amount up to {entry.toggle_most}" * bool(entry.toggle_most)
         yield "Switched on", f"{DURATIONS[entry.toggle].capitalize()}{limit}{' and BAB' * entry.toggle_bab}"
-    yield "Costs", "A Force Point" * entry.costs_force_point
+    yield "Costs", entry.cost_in_points and f"A {entry.cost_in_points}"
 
 
 @figures.register

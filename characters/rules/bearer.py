@@ -4,6 +4,7 @@ It is set up in fixed stages (features and items, armor, scores, base bonuses), 
 the ones before it.
 """
 
+from collections import Counter
 from typing import NamedTuple
 
 from characters.rules.advancement import advance, taken
@@ -80,6 +81,7 @@ class Bearer:
         ledger.facts |= {f"has:{slug}" for slug, _ in self.held}
         self._add_features()
         self._add_actives()
+        self.own_attacks = self._own_attacks()
         self._add_items()
         self._add_adjustments()
         self.armor = self._worn()
@@ -117,7 +119,9 @@ class Bearer:
         return nonzero(Part(f"{self.size.title()} size", value, "size"))
 
     def toggle_most(self, feature: Feature) -> int:
-        """The largest amount that the toggle takes."""
+        """The largest amount that the toggle takes. Zero means that it cannot be switched on."""
+        if feature.costs_destiny_point and not self.house.destiny_points:
+            return 0
         most = feature.toggle_most or 1
         return min(most, self.standing.bab) if feature.toggle_bab else most
 
@@ -135,6 +139,16 @@ class Bearer:
             parent = next(granting, None) if feature.kind == "situation" else None
             return self.class_level_of(parent) if parent and parent.kind != "situation" else self.level
         return levels
+
+    def _own_attacks(self) -> dict[Weapon, Feature | None]:
+        """The attacks that features give, each with the feature whose price a use of it pays."""
+        find = self.library.find
+        return {
+            weapon: find(Feature, line.source.slug)
+            for line in self.ledger.lines("own_attack")
+            if (weapon := find(Weapon, line.effect.subject))
+            and self.ledger.holds("own_attack", about(weapon.slug))
+        }
 
     def _owned(self, possession: Possession) -> Owned:
         item = self.library.find(Item, possession.item)
@@ -194,20 +208,25 @@ class Bearer:
 
     def _add_items(self) -> None:
         ledger, weapons = self.ledger, 0
-        for weapon in self.library.common_weapons:
-            self._add_item(weapon, weapon.name, weapon.slug, equipped=True)
+        for weapon in (*self.library.common_weapons, *self.own_attacks):
+            self._add_item(weapon, Source(weapon.name, weapon.slug), weapon.slug, equipped=True)
+        worn: Counter[str] = Counter()
+        for possession in self.choices.possessions:
+            worn[possession.item] += possession.quantity * possession.equipped
         for possession, item, name, _ in self.inventory:
             if item and possession.carried:
-                self._add_item(item, name, str(possession.id), possession.equipped)
+                # Several of one item count once, however they are listed, unless an effect grows with them.
+                quantity = worn.pop(item.slug, 0) if possession.equipped else 0
+                source = Source(name, item.slug, quantity=quantity)
+                self._add_item(item, source, str(possession.id), equipped=quantity > 0)
                 if isinstance(item, Weapon) and possession.equipped:
                     ledger.facts |= {f"wielding:{item.slug}", f"wielding:{item.group}"}
                     weapons += possession.quantity
         if weapons > 1:
             ledger.facts.add("wielding-two")
 
-    def _add_item(self, item: Item, name: str, key: str, equipped: bool) -> None:
+    def _add_item(self, item: Item, source: Source, key: str, equipped: bool) -> None:
         for effect in item.effects:
-            source = Source(name, item.slug)
             if isinstance(item, Weapon) and TARGETS[effect.target].about == "attack":
                 self.ledger.add(effect, source, f"this:{item.slug}:{key}")
             elif equipped and isinstance(item, Armor) and effect.type == "equipment":

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Set
 from functools import lru_cache
 from typing import NamedTuple
 
-from characters.rules.entries import Effect, Entry, Feature, FormulaTalent
+from characters.rules.entries import Effect, Entry, Feature, ForcePower, FormulaTalent
 from characters.rules.numbers import Number, Part, tally
 from characters.rules.tables import MOST_SCORE_TESTED
 from characters.rules.vocabulary import TARGETS
@@ -35,6 +35,7 @@ class Source(NamedTuple):
     class_level: int = 0
     toggle: int = 1
     passing: bool = False
+    quantity: int = 1
 
 
 class Line(NamedTuple):
@@ -63,11 +64,13 @@ class Ledger:
     def __init__(self) -> None:
         self.facts: set[str] = set()
         self.scales: dict[str, int] = {}
+        self.scales_used: set[str] = set()
         # (target, subject) to the reason and the value that a number was set to by hand.
         self.fixed: dict[tuple[str, str], tuple[str, int]] = {}
         self._lines: dict[str, list[Line]] = {}
 
     def add(self, effect: Effect, source: Source, *conditions: str) -> None:
+        self.scales_used.add(effect.scale)
         when = effect.when + conditions
         if effect.subject:
             when += (f"is:{effect.subject}",)
@@ -78,8 +81,14 @@ class Ledger:
     def add_entry(self, entry: Entry, source: Source, skip: Set[str] = NO_FACTS) -> None:
         conditions = (f"on:{entry.slug}",) if waits_on_toggle(entry) else ()
         for effect in entry.effects:
-            if effect.target not in skip:
+            if isinstance(entry, ForcePower) and TARGETS[effect.target].about == "power":
+                self.add(effect, source, f"is:{entry.slug}")
+            elif effect.target not in skip:
                 self.add(effect, source, *conditions)
+
+    def lines(self, target: str) -> list[Line]:
+        """Whether or not they hold."""
+        return self._lines.get(target, [])
 
     def _relevant(self, target: str, context: Set[str]) -> Iterator[Line]:
         facts = self.facts
@@ -99,10 +108,16 @@ class Ledger:
     def holds(self, target: str, context: Set[str] = NO_FACTS) -> bool:
         return bool(self.holding(target, context))
 
+    def awaited(self, targets: Iterable[str], context: Set[str]) -> frozenset[str]:
+        """The toggles that would start or stop an effect on these targets."""
+        lines = (line for target in targets for line in self._relevant(target, context))
+        named = (fact for line in lines for fact in (line.toggles | line.unless) - self.facts)
+        return frozenset(fact.removeprefix("on:") for fact in named if fact.startswith("on:"))
+
     def _value(self, effect: Effect, source: Source) -> int:
         value = effect.amount
         if effect.scale:
-            own = {"class_level": source.class_level, "toggle": source.toggle}
+            own = {"class_level": source.class_level, "toggle": source.toggle, "quantity": source.quantity}
             value += effect.per * own.get(effect.scale, self.scales.get(effect.scale, 0)) // effect.divisor
         if effect.least is not None:
             value = max(value, effect.least)

@@ -217,6 +217,12 @@ class Feature(Entry):
     # Of the toggles that share a group, one is on at a time.
     toggle_group: str = ""
     costs_force_point: bool = False
+    costs_destiny_point: bool = False
+
+    @property
+    def cost_in_points(self) -> str:
+        points = ["Force Point"] * self.costs_force_point + ["Destiny Point"] * self.costs_destiny_point
+        return " and a ".join(points)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -55,8 +55,8 @@ POOLS = {
     "wielded": Pool("a weapon, weapon group or armor", (kinds.WeaponGroup, kinds.Weapon, kinds.Armor)),
     "state": Pool("something that can be on", (Feature, kinds.HitLocation)),
     "topic": Pool(
-        "a weapon, formula talent, skill or defense",
-        (kinds.WeaponGroup, kinds.Weapon, kinds.FormulaTalent, kinds.Skill),
+        "a weapon, formula talent, Force power, skill or defense",
+        (kinds.WeaponGroup, kinds.Weapon, kinds.FormulaTalent, kinds.ForcePower, kinds.Skill),
         tuple(DEFENSES),
     ),
     "ability": Pool("an ability", words=tuple(ABILITIES)),

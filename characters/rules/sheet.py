@@ -11,7 +11,9 @@ from characters.rules import defenses, formula_talents, vitals
 from characters.rules.bearer import Bearer
 from characters.rules.checks import Check
 from characters.rules.choices import Active, Choices
+from characters.rules.effects import about
 from characters.rules.entries import Feature, FormulaTalent, HitLocation, Skill
+from characters.rules.formula import Formula
 from characters.rules.formula_talents import DICE_KINDS, PoolLine, TalentLine
 from characters.rules.library import Library, join
 from characters.rules.numbers import Number, Part
@@ -34,6 +36,8 @@ class Toggle(NamedTuple):
 class Sheet(Bearer):
     def __init__(self, choices: Choices, library: Library) -> None:
         super().__init__(choices, library)
+        if "force_points" in self.ledger.scales_used:
+            self.ledger.scales["force_points"] = self.force_points.left
         # The last stage: no effect can make the hit points themselves depend on being bloodied.
         if self.play.damage and 3 * self.current_hit_points < self.hit_points.total:
             self.ledger.facts.add("bloodied")
@@ -199,6 +203,11 @@ class Sheet(Bearer):
         return max(self.hit_points.total // 4, self.scores["con"].total if "con" in self.scores else 0)
 
     @cached_property
+    def second_wind_formula(self) -> Formula:
+        dice = max(self.ledger.total("second_wind_d6"), 0)
+        return Formula(constant=self.second_wind_healing).with_extra_dice(dice)
+
+    @cached_property
     def natural_healing(self) -> Number:
         return vitals.natural_healing(self)
 
@@ -250,6 +259,12 @@ class Sheet(Bearer):
             destiny_points_spent=0,
         )
         return sheet(self.choices._replace(play=play), self.library)
+
+    def rounds_of(self, feature: Feature) -> int | None:
+        """How long the toggle would stay on, if that is counted in rounds."""
+        if not self.ledger.lines("rounds"):
+            return None
+        return max(self.assuming([feature.slug]).ledger.total("rounds", about(feature.slug)), 0) or None
 
     # Checks and attacks
 

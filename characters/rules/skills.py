@@ -61,7 +61,9 @@ def skill_line(bearer: Bearer, skill: Skill, with_stand_in: bool = True) -> Skil
         parts += nonzero(Part(label, advantage * ruleset.advantage_dice, passing=True))
     number = ledger.number("skill", parts, facts, subject=skill.slug)
     check = Check(number, Kind.SIXES) if ruleset.check_dice else Check(number, advantage=advantage)
-    usable = (trained or not skill.trained_only) and (not skill.locked or ledger.holds("unlock_skill", facts))
+    able = trained or not skill.trained_only
+    unlocked = ledger.holds("unlock_skill", facts)
+    usable = able and unlocked if skill.locked else able or unlocked
     reroll = (
         "better"
         if ledger.holds("reroll_better", facts)

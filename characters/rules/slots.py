@@ -152,6 +152,8 @@ def why_class_closed(character_class: CharacterClass, standing: Standing) -> lis
         return [f"Level {ruleset.max_level} is the highest"]
     if taken >= len(character_class.levels):
         return [f"{character_class.name} has only {len(character_class.levels)} levels"]
+    if not taken and (bound := standing.ledger.holding("one_class")):
+        return [f"{bound[0].source.label} allows no other class yet"]
     return [] if taken else unmet(character_class, "", standing)
 
 

@@ -22,7 +22,16 @@ from characters.rules.tables import ABILITIES, AGES, SIZES, modifier
 from characters.rules.vocabulary import TARGETS
 
 # Only these effects bear on what may be picked. The sheet keeps a ledger of its own with all of them.
-_BUILDING = {"ability", "proficient", "familiar", "trained", "class_skill", "omit_starting_feat"}
+_BUILDING = {
+    "ability",
+    "proficient",
+    "familiar",
+    "trained",
+    "class_skill",
+    "omit_starting_feat",
+    "size_scores",
+    "one_class",
+}
 _NOT_BUILDING = frozenset(target for target in TARGETS if target not in _BUILDING and "_picks" not in target)
 ALREADY_IN_FINAL_SCORES = frozenset({"ability"})
 
@@ -52,7 +61,10 @@ def weapon_facts(ledger: Ledger, library: Library, weapon: Weapon) -> set[str]:
     """What is true of a weapon for this bearer, however it is held."""
     familiar = ledger.holding("familiar", about(weapon.slug))
     group = library.find(WeaponGroup, familiar[0].effect.using if familiar else weapon.group)
-    facts = {"weapon", f"is:{weapon.slug}", "ranged" if weapon.ranged else "melee", *weapon.properties}
+    facts = {f"is:{weapon.slug}", "ranged" if weapon.ranged else "melee", *weapon.properties}
+    if "special" in facts:
+        return facts | {"proficient"}
+    facts.add("weapon")
     if group:
         facts.add(f"is:{group.slug}")
         if group.exotic:
@@ -99,11 +111,13 @@ class Standing:
         """A score before any effect."""
         parts = [Part("Base score", self.base_scores[ability] or 0)]
         if not self.build.final_scores:
-            size = SIZES[self.size]
-            if self.droid:
-                change = {"str": size.droid_str, "dex": size.droid_dex}.get(ability, 0)
-                parts += nonzero(Part(f"{self.size.title()} droid", change))
-            else:
+            if self.droid or (not self.species and self.ledger.holds("size_scores")):
+                size = SIZES[self.size]
+                change = {"str": size.strength, "dex": size.dexterity, "con": size.constitution}.get(
+                    ability, 0
+                )
+                parts += nonzero(Part(f"{self.size.title()} {'droid' if self.droid else 'size'}", change))
+            if not self.droid:
                 parts += nonzero(Part(self.build.age.capitalize(), AGES[self.build.age][ability]))
         return parts + [Part(f"Level {level}", 1) for level in self.increases[ability]]
 
@@ -119,6 +133,8 @@ class Standing:
         if slug not in self.classes:
             self.classes[slug] = character_class
             self._add_effects(character_class, "")
+            if character_class.effects:
+                self.rescore()
         self.level += 1
         self.class_levels[slug] += 1
         scales["level"] = self.level
@@ -150,7 +166,7 @@ class Standing:
         self.ledger.facts |= {f"has:{feature.slug}", f"has:{join(*key)}"}
         self._add_effects(feature, choice)
         targets = {effect.target for effect in feature.effects}
-        if "ability" in targets:
+        if targets & {"ability", "size_scores"}:
             self.rescore()
         if "trained" in targets:
             for skill in self.library.all(Skill):

@@ -32,21 +32,23 @@ class Size(NamedTuple):
     carry: float
     unarmed: str
     bite: str
-    droid_str: int
-    droid_dex: int
+    # For a droid or a beast. A species' own adjustments include its size.
+    strength: int
+    dexterity: int
+    constitution: int
     droid_hit_points: int
 
 
 SIZES = {
-    "fine": Size(10, 20, 0, -20, 0.01, "1", "1", -8, 8, 0),
-    "diminutive": Size(5, 15, 0, -15, 0.25, "1", "1d2", -6, 6, 0),
-    "tiny": Size(2, 10, 0, -10, 0.5, "1d2", "1d3", -4, 4, 0),
-    "small": Size(1, 5, 0, -5, 0.75, "1d3", "1d4", -2, 2, 0),
-    "medium": Size(0, 0, 0, 0, 1, "1d4", "1d6", 0, 0, 0),
-    "large": Size(-1, -5, 5, 5, 2, "1d6", "1d8", 8, -2, 10),
-    "huge": Size(-2, -10, 10, 10, 5, "1d8", "2d6", 16, -4, 20),
-    "gargantuan": Size(-5, -15, 20, 15, 10, "2d6", "3d6", 24, -4, 50),
-    "colossal": Size(-10, -20, 50, 20, 20, "3d6", "4d6", 32, -4, 100),
+    "fine": Size(10, 20, 0, -20, 0.01, "1", "1", -8, 8, 0, 0),
+    "diminutive": Size(5, 15, 0, -15, 0.25, "1", "1d2", -6, 6, 0, 0),
+    "tiny": Size(2, 10, 0, -10, 0.5, "1d2", "1d3", -4, 4, 0, 0),
+    "small": Size(1, 5, 0, -5, 0.75, "1d3", "1d4", -2, 2, 0, 0),
+    "medium": Size(0, 0, 0, 0, 1, "1d4", "1d6", 0, 0, 0, 0),
+    "large": Size(-1, -5, 5, 5, 2, "1d6", "1d8", 8, -2, 8, 10),
+    "huge": Size(-2, -10, 10, 10, 5, "1d8", "2d6", 16, -4, 16, 20),
+    "gargantuan": Size(-5, -15, 20, 15, 10, "2d6", "3d6", 24, -4, 24, 50),
+    "colossal": Size(-10, -20, 50, 20, 20, "3d6", "4d6", 32, -4, 32, 100),
 }
 SIZE_RANK = {size: rank for rank, size in enumerate(SIZES)}
 SMALL_DROID_SPEED = 4
@@ -74,6 +76,7 @@ RANGES = {
     "rifle": (30, 60, 150, 300),
     "heavy": (50, 100, 250, 500),
 }
+STUN_SETTING_RANGE = 6
 
 ARMOR_CHECK_PENALTY = {"light": -2, "medium": -5, "heavy": -10}
 HEAVY_LOAD_PENALTY = -10

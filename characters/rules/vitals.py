@@ -92,7 +92,10 @@ def speed(bearer: Bearer) -> Number:
     slowed = armor is not None and armor.category != "light" and not bearer.ledger.holds("armor_speed")
     cut = Part("Heavy load" if bearer.is_heavy_laden else armor.name if armor else "", 0)
     if slowed or bearer.is_heavy_laden:
-        cut = cut._replace(value=base.value * 3 // 4 - base.value)
+        # A talent that lengthens the stride is cut with it. A passing burst, or a change by hand, is not.
+        stride = (part for part in bearer.ledger.number("speed").parts if part.source and not part.passing)
+        natural = base.value + sum(part.value for part in stride)
+        cut = cut._replace(value=natural * 3 // 4 - natural)
     number = bearer.ledger.number("speed", [base, *nonzero(cut)])
     number = number.plus("No less than 0", max(-number.total, 0), passing=True)
     limits = (

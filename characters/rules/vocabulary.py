@@ -11,7 +11,7 @@ class Target(NamedTuple):
     # "sum" follows the stacking rules, "best" keeps the one largest amount, "switch" takes no amount.
     mode: Literal["sum", "best", "switch"] = "sum"
     # What the effect's conditions are tested against, besides the bearer.
-    about: Literal["", "attack", "skill", "defense"] = ""
+    about: Literal["", "attack", "skill", "defense", "power"] = ""
     # The kinds of thing that the effect's `subject` and `using` name.
     subject: Literal["", "ability", "skill", "feature", "weapon", "armor category"] = ""
     using: Literal["", "skill", "weapon group"] = ""
@@ -19,6 +19,7 @@ class Target(NamedTuple):
 
 TARGETS = {
     "ability": Target("{subject} score", subject="ability"),
+    "size_scores": Target("Your size changes your Str, Dex and Con", "switch"),
     "ability_checks": Target("ability checks", about="skill"),
     "bab": Target("base attack bonus"),
     "bdb": Target("Base Defense"),
@@ -41,6 +42,7 @@ TARGETS = {
     "flat_footed": Target("You are flat-footed", "switch"),
     "helpless": Target("You are helpless", "switch"),
     "cover": Target("You have cover against area attacks", "switch"),
+    "concealment": Target("You have ordinary concealment", "switch"),
     "cybernetic": Target("Ion damage affects you as it does a droid", "switch"),
     "block": Target("Roll {using} to cancel a hit", "switch", "attack", using="skill"),
     "block_relief": Target("points off the penalty for each earlier block", "best"),
@@ -81,10 +83,30 @@ TARGETS = {
     "dex_attack": Target("Attack with Dex if it beats Str", "switch", "attack"),
     "dex_damage": Target("Deal damage with Dex if it beats Str", "switch", "attack"),
     "ignore_cover": Target("Your target gains nothing from cover", "switch", "attack"),
+    "ignore_concealment": Target("Your target gains nothing from ordinary concealment", "switch", "attack"),
     "deny_dex": Target("Your target counts as flat-footed", "switch"),
     "area": Target("The attack covers an area", "switch", "attack"),
     "full_attack": Target("You make your extra attacks, at their penalty", "switch"),
     "two_weapons": Target("You attack with two weapons or both ends of one", "switch"),
+    # Attacks that follow rules of their own
+    "own_attack": Target("You can attack with {subject}", "switch", subject="weapon"),
+    "skill_attack": Target("Roll {using} in place of the attack", "switch", "attack", using="skill"),
+    "level_attack": Target("Attack with character level in place of BAB and ability", "switch", "attack"),
+    "against_fortitude": Target("The attack must reach Fortitude", "switch", "attack"),
+    "against_will": Target("The attack must reach Will", "switch", "attack"),
+    "sure_hit": Target("The attack hits whatever is rolled", "switch", "attack"),
+    "half_on_miss": Target("A miss deals half damage", "switch", "attack"),
+    "drain": Target("You heal as much as the target loses", "switch", "attack"),
+    "own_steps": Target("condition steps that the attack costs you", about="attack"),
+    # Force powers. On a power, these apply to it alone and do not wait for it to be switched on.
+    "power_dice": Target("a power’s damage dice", about="power"),
+    "power_percent": Target("the percentage of a power’s damage dice", about="power"),
+    "power_steps": Target("condition steps dealt by a power", about="power"),
+    "power_amount": Target("the amount that a power is switched on with", about="power"),
+    "power_lasts": Target("The power lasts for the encounter", "switch", "power"),
+    "margin_per_step": Target("points of a power’s margin for each further step", "best", "power"),
+    "size_resists": Target("Targets add their size’s threshold bonus to their defense", "switch", "power"),
+    "healing_toll": Target("You lose half of what the power heals", "switch", "power"),
     # Formula talents
     "offensive_dice": Target("Offensive dice", about="attack"),
     "defensive_dice": Target("Defensive dice", about="attack"),
@@ -106,9 +128,11 @@ TARGETS = {
     "no_force_points": Target("You have no Force Points", "switch"),
     "destiny_points": Target("Destiny Points"),
     "second_winds": Target("second winds a day"),
+    "second_wind_d6": Target("d6 of extra healing from a second wind"),
     "natural_healing": Target("hit points from a night's rest"),
     "recover_swifts": Target("swift actions needed to Recover"),
     "uses": Target("uses of {subject}", subject="feature"),
+    "rounds": Target("rounds that {subject} stays on", subject="feature"),
     # Choices that open in the builder
     "skill_picks": Target("trained skills to choose"),
     "language_picks": Target("languages to choose"),
@@ -117,6 +141,7 @@ TARGETS = {
     "power_picks": Target("Force powers to choose"),
     "focus_picks": Target("skill focuses to choose"),
     "ability_picks": Target("ability increases to choose"),
+    "one_class": Target("You can take no new class", "switch"),
     "omit_starting_feat": Target("Your first class does not give {subject}", "switch", subject="feature"),
 }
 
@@ -151,6 +176,8 @@ SCALES = {
     "class_level": "class level",
     "bab": "BAB",
     "toggle": "the amount chosen",
+    "quantity": "the number equipped",
+    "force_points": "Force Points held",
     "str": "Str modifier",
     "dex": "Dex modifier",
     "con": "Con modifier",
@@ -174,6 +201,9 @@ WEAPON_PROPERTIES = {
     "unarmed": "with unarmed attacks",
     "natural": "with natural weapons",
     "bite": "with a bite or gore",
+    # It gets no half level, no extra attacks and nothing that applies "with a weapon".
+    "special": "with a special attack",
+    "placed": "with an explosive that is placed",
 }
 
 # What an effect's `when` and `unless` can test.
@@ -191,6 +221,7 @@ FACTS = {
     "thrown": "with a thrown weapon",
     "weapon": "with a weapon",
     "formula": "with a formula talent",
+    "damaging": "with a power that deals damage",
     "proficient": "if proficient",
     "exotic": "with an exotic weapon",
     "light": "with a light weapon",

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from characters.rules.bearer import Bearer
 from characters.rules.choices import FixedAttack, Possession
-from characters.rules.entries import Weapon, WeaponGroup
+from characters.rules.entries import Feature, Skill, Weapon, WeaponGroup
 from characters.rules.formula import DiceTerm, Formula, parse
 from characters.rules.numbers import Number, Part, nonzero, tally
+from characters.rules.skills import skill_line
 from characters.rules.standing import weapon_facts
-from characters.rules.tables import RANGES, SIZE_RANK, SIZES, UNARMED_STEPS
+from characters.rules.tables import RANGES, SIZE_RANK, SIZES, STUN_SETTING_RANGE, UNARMED_STEPS
 
 NOT_PROFICIENT = -5
 EXTRA_ATTACK_PENALTY = -5
@@ -27,6 +28,16 @@ class Riders(NamedTuple):
     hit_steps: int = 0
     threshold_steps: int = 0
     damage_steps: int = 0
+
+
+class Manner(NamedTuple):
+    """How an attack departs from a plain roll against Reflex."""
+
+    against: str = "reflex"
+    sure: bool = False
+    half_on_miss: bool = False
+    drains: bool = False
+    own_steps: int = 0
 
 
 class WeaponLine(NamedTuple):
@@ -54,6 +65,9 @@ class WeaponLine(NamedTuple):
     ranges: tuple[int, ...] = ()
     weapon: Weapon | None = None
     possession: Possession | None = None
+    manner: Manner = Manner()
+    # The feature that gives the attack, if one does.
+    feature: Feature | None = None
 
 
 def riders(bearer: Bearer, facts: Set[str]) -> Riders:
@@ -66,6 +80,17 @@ def riders(bearer: Bearer, facts: Set[str]) -> Riders:
         total("hit_steps", facts),
         total("threshold_steps", facts),
         total("damage_steps", facts),
+    )
+
+
+def _manner(bearer: Bearer, facts: Set[str]) -> Manner:
+    holds = bearer.ledger.holds
+    return Manner(
+        next((name for name in ("fortitude", "will") if holds(f"against_{name}", facts)), "reflex"),
+        holds("sure_hit", facts),
+        holds("half_on_miss", facts),
+        holds("drain", facts),
+        bearer.ledger.total("own_steps", facts),
     )
 
 
@@ -91,9 +116,9 @@ def _better(bearer: Bearer, switch: str, facts: Set[str]) -> Part:
 
 def _held_facts(bearer: Bearer, weapon: Weapon, possession: Possession) -> set[str]:
     facts = weapon_facts(bearer.ledger, bearer.library, weapon)
-    facts.add(
-        f"this:{weapon.slug}:{weapon.slug if weapon.everyone and not possession.item else possession.id}"
-    )
+    facts.add(f"this:{weapon.slug}:{possession.id if possession.item else weapon.slug}")
+    if "special" in facts:
+        return facts
     if possession.mode == "thrown" and "throwable" in facts:
         facts = facts - {"melee"} | {"ranged", "thrown"}
     elif weapon.ranged and weapon.range == "thrown":
@@ -131,7 +156,7 @@ def _damage_roll(base: Formula | None, dice: Number, d6: Number, bonus: Number) 
 
 
 def _damage_bonus(bearer: Bearer, weapon: Weapon, possession: Possession, facts: Set[str]) -> Number:
-    parts = [Part("Half heroic level", bearer.heroic_level // 2)]
+    parts = [] if "special" in facts else [Part("Half heroic level", bearer.heroic_level // 2)]
     if weapon.adds_strength:
         ability = _better(bearer, "dex_damage", facts)
         if {"melee", "two-handed"} <= facts and "light" not in facts and ability.value > 0:
@@ -141,15 +166,15 @@ def _damage_bonus(bearer: Bearer, weapon: Weapon, possession: Possession, facts:
     return bearer.ledger.number("damage", parts, facts)
 
 
-def weapon_line(bearer: Bearer, weapon: Weapon, possession: Possession | None = None) -> WeaponLine:
-    ledger, held = bearer.ledger, possession or Possession(equipped=True)
-    facts = _held_facts(bearer, weapon, held)
-    ranged = "ranged" in facts
-    stun = weapon.stun == "only" or (weapon.stun == "setting" and held.mode == "stun")
-    attacks, penalties = multiattack_parts(bearer, facts)
+def _attack(bearer: Bearer, held: Possession, facts: Set[str], penalties: list[Part]) -> Number:
+    ledger = bearer.ledger
+    for line in ledger.holding("skill_attack", facts):
+        if skill := bearer.library.find(Skill, line.effect.using):
+            return skill_line(bearer, skill).modifier
+    ability = bearer.ability_part("dex") if "ranged" in facts else _better(bearer, "dex_attack", facts)
+    usual = [Part("Base attack bonus", bearer.bab.total), ability]
     parts = [
-        Part("Base attack bonus", bearer.bab.total),
-        bearer.ability_part("dex") if ranged else _better(bearer, "dex_attack", facts),
+        *([Part("Character level", bearer.level)] if ledger.holds("level_attack", facts) else usual),
         *nonzero(
             Part("Not proficient", 0 if "proficient" in facts else NOT_PROFICIENT),
             Part("This weapon", held.attack_bonus),
@@ -158,13 +183,24 @@ def weapon_line(bearer: Bearer, weapon: Weapon, possession: Possession | None = 
         *penalties,
         *bearer.condition_parts,
     ]
+    return ledger.number("attack", parts, facts)
+
+
+def weapon_line(bearer: Bearer, weapon: Weapon, possession: Possession | None = None) -> WeaponLine:
+    ledger, held = bearer.ledger, possession or Possession(equipped=True)
+    facts = _held_facts(bearer, weapon, held)
+    ranged = "ranged" in facts
+    stun = weapon.stun == "only" or (weapon.stun == "setting" and held.mode == "stun")
+    attacks, penalties = (1, []) if "special" in facts else multiattack_parts(bearer, facts)
     bonus = _damage_bonus(bearer, weapon, held, facts)
     dice, d6 = ledger.number("weapon_dice", (), facts), ledger.number("damage_d6", (), facts)
-    ranges = RANGES.get(weapon.range, ()) if ranged else ()
+    ranges: tuple[int, ...] = RANGES.get(weapon.range, ()) if ranged else ()
+    if ranges and stun and weapon.stun == "setting":
+        ranges = (STUN_SETTING_RANGE,)
     return WeaponLine(
         key=f"p{possession.id}" if possession else weapon.slug,
         name=held.name or weapon.name,
-        attack=ledger.number("attack", parts, facts),
+        attack=_attack(bearer, held, facts, penalties),
         damage_bonus=bonus,
         extra_dice=dice,
         extra_d6=d6,
@@ -181,6 +217,7 @@ def weapon_line(bearer: Bearer, weapon: Weapon, possession: Possession | None = 
         ranges=ranges[:3] if "inaccurate" in facts else ranges,
         weapon=weapon,
         possession=possession,
+        manner=_manner(bearer, facts),
     )
 
 
@@ -213,7 +250,7 @@ def fixed_line(bearer: Bearer, fixed: FixedAttack) -> WeaponLine:
 
 
 def weapon_lines(bearer: Bearer) -> tuple[WeaponLine, ...]:
-    """Fixed attacks, then weapons in hand, then the others carried, then those that everyone has."""
+    """In order: fixed attacks, weapons in hand, the others carried, those from features, and everyone's."""
     if not bearer.ruleset.d20:
         return ()
     carried = [
@@ -224,5 +261,9 @@ def weapon_lines(bearer: Bearer) -> tuple[WeaponLine, ...]:
     return (
         *(fixed_line(bearer, fixed) for fixed in bearer.choices.fixed_attacks),
         *sorted(carried, key=lambda line: not line.ready),
+        *(
+            weapon_line(bearer, weapon)._replace(feature=giver)
+            for weapon, giver in bearer.own_attacks.items()
+        ),
         *(weapon_line(bearer, weapon) for weapon in bearer.library.common_weapons),
     )

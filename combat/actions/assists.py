@@ -83,7 +83,8 @@ def _aid(write: Write, helper: Fighter, target: Fighter, kind: str, skill: str, 
         active = Active("", AID_BONUS, label, "skill", skill, lasts="round")
     else:
         # With no d20 attack to roll, the help is simply given.
-        best = max(helper.sheet.weapons.values(), key=lambda w: (w.ready, w.attack.total), default=None)
+        plain = (line for line in helper.sheet.weapons.values() if not (line.feature or line.manner.sure))
+        best = max(plain, key=lambda w: (w.ready, w.attack.total), default=None)
         check = Check(best.attack) if best else None
         active = Active("", -AID_BONUS if kind == "suppress" else AID_BONUS, label, "attack", lasts="attack")
     roll, margin = _margin(check, AID_DC, typed) if check else (None, 0)

@@ -9,13 +9,16 @@ from characters.actions.write import Actor, Write
 from characters.models import Cooldown, Possession
 from characters.rules import choices
 from characters.rules.choices import Active
+from characters.rules.damage import body_of, move_on_track
 from characters.rules.dice import Dice, Kind, Roll, dice_from, roll_d20
+from characters.rules.entries import Feature
 from characters.rules.refusal import Refusal
 from characters.rules.sheet import Sheet
 from combat.actions.effects import put_on
 from combat.actions.frames import fighter_write
 from combat.actions.resolving import Resolution, boost_of
 from combat.actions.turns import fire_readied, spend_action
+from combat.actions.wounds import store
 from combat.models import PendingAttack
 from combat.models.fighters import Fighter, within_reach
 from combat.rules import options, turns
@@ -57,6 +60,12 @@ def _targets(write: Write, fighter: Fighter, chosen: Option, plan: Plan) -> list
     return targets
 
 
+def _pay_for(write: Write, fighter: Fighter, feature: Feature) -> None:
+    state.pay_for(write, fighter.state, fighter.sheet, feature)
+    if feature.costs_force_point and fighter.combatant:
+        write.update(fighter.combatant, force_point_in=fighter.round)
+
+
 def _in_situation(write: Write, fighter: Fighter, slugs: Collection[str]) -> Sheet:
     """Toggles that only shape this attack are assumed. One with a price or a side effect goes on."""
     toggles = fighter.sheet.toggles
@@ -68,7 +77,7 @@ def _in_situation(write: Write, fighter: Fighter, slugs: Collection[str]) -> She
         rivals = (feature.name for feature in features if groups.count(feature.toggle_group) > 1)
         raise Refusal(f"Choose just one of {' and '.join(rivals)}.")
     for feature in filter(options.outlasts_attack, features):
-        state.pay_for(write, fighter.state, fighter.sheet, feature)
+        _pay_for(write, fighter, feature)
         state.switch_on(write, fighter.state, fighter.sheet, feature)
         fighter.reload()
     return fighter.sheet.assuming(slugs) if features else fighter.sheet
@@ -117,6 +126,10 @@ def _rolled(write: Write, fighter: Fighter, chosen: Option, targets: list[Fighte
         targets=aimed,
         tiers=chosen.power.tiers if chosen.power else (),
         heals=chosen.heals,
+        drains=bool(chosen.weapon and chosen.weapon.manner.drains),
+        takes_toll=bool(chosen.power_line and chosen.power_line.takes_toll),
+        lasts=chosen.power.toggle if chosen.power else "",
+        extra_amount=chosen.power_line.amount if chosen.power_line else 0,
         opposed=chosen.opposed,
     )
 
@@ -152,7 +165,7 @@ def use_up(write: Write, fighter: Fighter, possession: choices.Possession) -> li
 def _pay(write: Write, fighter: Fighter, chosen: Option, plan: Plan) -> list[str]:
     remarks = []
     if chosen.feature:
-        state.pay_for(write, fighter.state, fighter.sheet, chosen.feature)
+        _pay_for(write, fighter, chosen.feature)
     if plan.destiny:
         state.spend_destiny_point(write, fighter.state, fighter.sheet)
     remarks += ["A Destiny Point"] * plan.destiny + ["Coup de grace"] * plan.finishing
@@ -162,7 +175,13 @@ def _pay(write: Write, fighter: Fighter, chosen: Option, plan: Plan) -> list[str
         remarks.append(f"Dark Side Score {fighter.state.dark_side}")
     if chosen.opposed and not chosen.power:
         timing.end_effects(write, fighter.state.pk, "attack")
+    for option in options.put_into(chosen):
+        state.switch_off(write, fighter.state, option.slug)
+        remarks.append(option.name)
     line = chosen.weapon
+    if line and (steps := line.manner.own_steps) > 0:
+        store(write, fighter, move_on_track(body_of(fighter.sheet), steps))
+        remarks.append(f"It costs {steps} step{'s' * (steps != 1)} down the condition track")
     if line and line.possession and line.weapon and "consumed" in line.weapon.properties:
         remarks += use_up(write, fighter, line.possession)
     return remarks

@@ -13,7 +13,7 @@ from characters.actions.write import Actor, Write, campaign_write, character_wri
 from characters.models import Character
 from characters.models.rows import rows
 from characters.rules.choices import Active
-from characters.rules.damage import apply_hit, body_of
+from characters.rules.damage import apply_hit, body_of, lose_hit_points
 from characters.rules.dice import Roll, dice_from, roll_highest
 from characters.rules.entries import ForcePower
 from characters.rules.refusal import Refusal
@@ -50,7 +50,7 @@ def _answers(exchange: Exchange, target: Target, fighter: Fighter) -> tuple[str,
         return ()
     answers = []
     attack = exchange.attack
-    bodily = not isinstance(attack, D20Attack) or attack.against is Defense.REFLEX
+    bodily = not isinstance(attack, D20Attack) or (attack.against is Defense.REFLEX and not attack.sure)
     if bodily and not (target.reaction or fighter.down):
         answers += [name for name, _ in fighter.sheet.blocks(not attack.melee)]
     reach = target.reaction_roll and target.reaction_roll.total + boost_of(fighter) >= exchange.block_dc
@@ -115,9 +115,9 @@ class Resolution:
         with dice_from(typed) as dice:
             self.exchange = exchange = steps.committed(self.exchange, location, dice)
         attacker = self.fighters.get(exchange.attacker.key)
-        power = attacker and attacker.sheet.library.find(ForcePower, exchange.used)
-        if attacker and power and power.toggle and not exchange.fizzled:
-            put_on(self.write, attacker, Active(power.slug, exchange.tier_number or 1, lasts=power.toggle))
+        if attacker and exchange.lasts and not exchange.fizzled:
+            amount = (exchange.tier_number or 1) + exchange.extra_amount
+            put_on(self.write, attacker, Active(exchange.used, amount, lasts=exchange.lasts))
         for target in exchange.waiting:
             self.offer(target)
 
@@ -145,6 +145,7 @@ class Resolution:
             return
         side = replace(target.side, hidden=target.side.hidden or fighter.hidden, veiled=fighter.veiled)
         target = replace(target, side=side, fate=Fate.APPLIED, answers=())
+        before = fighter.sheet.current_hit_points
         if exchange.heals:
             per_level = exchange.tier.healing_per_level if exchange.tier else 0
             amount = per_level * fighter.sheet.level + (exchange.damage.total if exchange.damage else 0)
@@ -155,6 +156,19 @@ class Resolution:
             if target.location:
                 strike_location(self.write, fighter, target.location.slug)
         self.exchange = exchange.with_target(target)
+        self._rebound(fighter.sheet.current_hit_points - before)
+
+    def _rebound(self, change: int) -> None:
+        """What a change in the target's hit points does to the attacker's."""
+        exchange, attacker = self.exchange, self.fighters.get(self.exchange.attacker.key)
+        if attacker and exchange.drains and change < 0:
+            told = mend(self.write, attacker, -change)
+        elif attacker and exchange.takes_toll and change > 1:
+            told = wound(self.write, attacker, lose_hit_points(body_of(attacker.sheet), change // 2))
+        else:
+            return
+        remark = f"{exchange.attacker.name}: {', '.join(told.notes).lower()}"
+        self.exchange = replace(exchange, remarks=(*exchange.remarks, remark))
 
     def dismiss(self, target: Target, *notes: str) -> None:
         target = replace(target, fate=Fate.DISMISSED, answers=(), notes=notes, plain_notes=notes)

@@ -87,7 +87,12 @@ def _word(exchange: Exchange, target: Target) -> str:
 def _verdict(exchange: Exchange, target: Target, secrets: bool) -> Verdict:
     open_target = secrets or not target.side.veiled
     details = []
-    if open_target and exchange.opposed and isinstance(exchange.attack, D20Attack):
+    if (
+        open_target
+        and exchange.opposed
+        and isinstance(exchange.attack, D20Attack)
+        and not exchange.attack.sure
+    ):
         details.append(f"against {exchange.attack.against.title()} {target.matchup.defense}")
     if open_target and target.defensive and (secrets or not exchange.attacker.veiled):
         details.append(f"margin {exchange.outcome(target).margin}")

@@ -84,6 +84,9 @@ class D20Attack:
     is_check: bool = False
     half_on_miss: bool = False
     harmless: bool = False  # a net, say: it has no damage roll, so a hit deals none
+    sure: bool = False  # a placed charge: it hits whatever the die shows, and never critically
+    size_resists: bool = False
+    margin_per_step: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,6 +119,7 @@ class Defender:
     armored: bool = False
     evasion: bool = False
     covered: bool = False
+    bulk: int = 0  # its size's bonus to the threshold, which some powers must overcome too
 
 
 @dataclass(frozen=True, slots=True)
@@ -168,12 +172,14 @@ class Matchup:
     def defense(self) -> int:
         assert isinstance(self.attack, D20Attack)
         defense: int = getattr(self.defender, self.attack.against)
-        return defense
+        return defense + self.defender.bulk * self.attack.size_resists
 
     def d20_outcome(self, natural: int, total: int) -> Outcome:
         attack, situation = self.attack, self.situation
         assert isinstance(attack, D20Attack)
         margin = total - self.defense
+        if attack.sure:
+            return Outcome(True, 1, attack.area and self.defender.evasion, margin=margin)
         certain = situation.destiny or (natural == 20 and not attack.is_check)
         fumbled = natural == 1 and not attack.is_check and not certain
         hit = certain or (margin >= 0 and not fumbled)
@@ -239,5 +245,7 @@ class Matchup:
         (amount,) = self.amounts(outcome, [damage], location)
         if not outcome.hit:
             return replace(harm, amount=amount, steps=0, steps_on_damage=0)
+        if isinstance(self.attack, D20Attack) and self.attack.margin_per_step > 0:
+            harm = replace(harm, steps=harm.steps + max(outcome.margin, 0) // self.attack.margin_per_step)
         tests = isinstance(self.attack, D20Attack) or (location is not None and location.tests_threshold)
         return replace(harm, amount=amount, tests_threshold=harm.tests_threshold and tests)

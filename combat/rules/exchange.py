@@ -69,6 +69,12 @@ class Exchange:
     targets: tuple[Target, ...] = ()
     tiers: tuple[Tier, ...] = ()
     heals: bool = False
+    # The attacker regains what its target loses, or loses half of what it heals.
+    drains: bool = False
+    takes_toll: bool = False
+    # For a power that is switched on: how long for, and what is added to the number of its tier.
+    lasts: str = ""
+    extra_amount: int = 0
     # False for a power that is not compared with a defense.
     opposed: bool = True
     # The most that a Force Point could add, while the attacker has one to spend on this roll.

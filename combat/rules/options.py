@@ -6,6 +6,7 @@ from typing import NamedTuple
 from characters.rules.damage import Body
 from characters.rules.entries import Feature, ForcePower
 from characters.rules.formula_talents import TalentLine
+from characters.rules.powers import PowerLine, power_line
 from characters.rules.refusal import Refusal
 from characters.rules.sheet import Sheet
 from characters.rules.vocabulary import TARGETS
@@ -27,10 +28,16 @@ class Option(NamedTuple):
     name: str
     weapon: WeaponLine | None = None
     talent: TalentLine | None = None
-    power: ForcePower | None = None
+    power_line: PowerLine | None = None
+
+    @property
+    def power(self) -> ForcePower | None:
+        return self.power_line.power if self.power_line else None
 
     @property
     def feature(self) -> Feature | None:
+        if self.weapon:
+            return self.weapon.feature
         return self.talent.talent if self.talent else self.power
 
     @property
@@ -47,8 +54,8 @@ class Option(NamedTuple):
 
     @property
     def attack(self) -> Attack:
-        if self.power:
-            return profiles.power_attack(self.sheet, self.power)
+        if self.power_line:
+            return profiles.power_attack(self.sheet, self.power_line)
         if self.talent:
             return profiles.talent_attack(self.sheet, self.talent)
         assert self.weapon is not None
@@ -117,7 +124,7 @@ def options(sheet: Sheet) -> dict[str, Option]:
             found.append(Option(sheet, slug, line.talent.name, talent=line))
     for slug, use in sheet.uses.items():
         if isinstance(use.feature, ForcePower):
-            found.append(Option(sheet, slug, use.feature.name, power=use.feature))
+            found.append(Option(sheet, slug, use.feature.name, power_line=power_line(sheet, use.feature)))
 
     def rank(option: Option) -> int:
         entry = option.weapon.weapon if option.weapon else option.feature
@@ -136,12 +143,17 @@ def outlasts_attack(feature: Feature) -> bool:
     """Whether choosing the toggle has a price or a side effect, so that it must really be switched on."""
     targets = {effect.target for effect in feature.effects} - _ATTACK_SWITCHES
     beyond = any(TARGETS[name].about != "attack" or name == "defensive_dice" for name in targets)
-    return beyond or bool(feature.uses or feature.costs_force_point)
+    return beyond or bool(feature.uses or feature.cost_in_points)
 
 
 def situations(chosen: Option) -> list[Feature]:
     """The toggles that are off and would change this attack."""
-    if chosen.power or not chosen.opposed:
+    if chosen.power_line:
+        slugs = chosen.power_line.options
+        return [
+            toggle.feature for slug, toggle in chosen.sheet.toggles.items() if slug in slugs and toggle.most
+        ]
+    if not chosen.opposed:
         return []
     sheet, attack = chosen.sheet, chosen.attack
 
@@ -162,6 +174,18 @@ def situations(chosen: Option) -> list[Feature]:
         return feature.everyone, not feature.toggle_group, feature.toggle_group, -worth
 
     return sorted(found, key=place)
+
+
+def put_into(chosen: Option) -> list[Feature]:
+    """The toggles, good for one use, that are on and that this power takes up."""
+    sheet, power = chosen.sheet, chosen.power
+    if power is None:
+        return []
+    on = [t.feature for t in sheet.toggles.values() if t.active and t.feature.toggle == "attack"]
+    without = profiles.with_actives(
+        sheet, (a for a in sheet.play.actives if a.entry not in {f.slug for f in on})
+    )
+    return [feature for feature in on if feature.slug in power_line(without, power).options]
 
 
 def covers(sheet: Sheet) -> list[Feature]:

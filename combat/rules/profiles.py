@@ -11,11 +11,13 @@ from characters.rules.choices import Active
 from characters.rules.damage import Hit, body_of
 from characters.rules.defenses import HELPLESS_MODIFIER
 from characters.rules.dice import Parts
-from characters.rules.entries import Entry, ForcePower
+from characters.rules.entries import Entry
 from characters.rules.formula import Formula, parse
 from characters.rules.formula_talents import PoolLine, TalentLine
+from characters.rules.powers import PowerLine
 from characters.rules.refusal import Refusal
 from characters.rules.sheet import Sheet
+from characters.rules.tables import SIZES
 from characters.rules.weapons import Riders, WeaponLine
 from combat.rules.attack import (
     Attack,
@@ -61,6 +63,9 @@ def weapon_attack(line: WeaponLine) -> D20Attack:
         replace(_harm(line.riders, line.damage_type), stun=line.stun, ignores_reduction=line.ignores_dr),
         melee=not line.ranged,
         area=bool(line.area),
+        against=Defense(line.manner.against),
+        sure=line.manner.sure,
+        half_on_miss=line.manner.half_on_miss,
         critical_from=line.riders.critical_from,
         critical_multiplier=line.riders.critical_multiplier,
         harmless=line.damage is None,
@@ -87,9 +92,10 @@ def talent_attack(sheet: Sheet, line: TalentLine) -> PoolAttack:
     )
 
 
-def power_attack(sheet: Sheet, power: ForcePower, damage: str = "") -> D20Attack:
-    """A Force power against a defense. `damage` is that of the tier reached, if its tiers have any."""
-    skill, damage = sheet.skill(power.skill), damage or power.damage
+def power_attack(sheet: Sheet, line: PowerLine) -> D20Attack:
+    """A Force power against a defense. The tier reached may bring damage of its own."""
+    power = line.power
+    skill, damage = sheet.skill(power.skill), power.damage
     return D20Attack(
         skill.modifier.total if skill else 0,
         Pool(parse(damage) if damage else Formula(), tuple(sheet.formula_values.items())),
@@ -99,6 +105,8 @@ def power_attack(sheet: Sheet, power: ForcePower, damage: str = "") -> D20Attack
         is_check=True,
         half_on_miss=power.half_on_miss,
         harmless=not damage,
+        size_resists=line.size_resists,
+        margin_per_step=line.margin_per_step,
     )
 
 
@@ -144,6 +152,7 @@ def defender(sheet: Sheet) -> Defender:
         armored=sheet.armor is not None,
         evasion=sheet.has_evasion,
         covered=sheet.has_cover,
+        bulk=SIZES[sheet.size].threshold,
     )
 
 
@@ -194,6 +203,8 @@ def facing(attacker: Sheet, key: str, target: Sheet) -> tuple[Sheet, Sheet]:
     facts = {"melee" if used.melee else "ranged", "weapon" if key in attacker.weapons else "formula"}
     if target.has_cover and attacker.ledger.holds("ignore_cover", facts):
         target = _without(target, "cover")
+    if target.ledger.holds("concealment") and attacker.ledger.holds("ignore_concealment", facts):
+        target = _without(target, "concealment")
     if not (target.is_flat_footed or _is_helpless(target)):
         return _without(attacker, "deny_dex") if denying else attacker, target
     toggles = (slug for slug, toggle in attacker.toggles.items() if _affects(toggle.feature, "deny_dex"))

@@ -21,9 +21,9 @@ class Option(NamedTuple):
 
 
 def _is_dependable(attacker: Sheet, key: str) -> bool:
-    """A grenade is used up, and a turret with bare numbers lacks the fists that everyone is given."""
+    """A grenade is used up, a special attack has a price, and a turret lacks the fists that everyone has."""
     line = attacker.weapons.get(key)
-    if line and line.weapon and "consumed" in line.weapon.properties:
+    if line and line.weapon and {"consumed", "special"} & set(line.weapon.properties):
         return False
     entry = line.weapon if line else attacker.formula_talents[key].talent
     return bool(attacker.level) or not (entry and entry.everyone)

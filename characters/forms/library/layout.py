@@ -20,7 +20,8 @@ def _fields(title: str, names: str, folded: bool = False) -> Section:
 
 _USE = _fields(
     "Choices, uses and switches",
-    "choice max_picks uses resets toggle toggle_most toggle_bab toggle_group costs_force_point everyone",
+    "choice max_picks uses resets toggle toggle_most toggle_bab toggle_group costs_force_point "
+    "costs_destiny_point everyone",
     folded=True,
 )
 _RULES = (Section("effects"), Section("prerequisites"))

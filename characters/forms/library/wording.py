@@ -153,6 +153,7 @@ _WORDING: dict[type, dict[str, tuple[str, str]]] = {
         "toggle_bab": ("Amount limited by BAB", "As for Power Attack."),
         "toggle_group": ("Switch group", "Of the switches with the same word here, one is on at a time."),
         "costs_force_point": ("Costs a Force Point", "Spent each time that it is used."),
+        "costs_destiny_point": ("Costs a Destiny Point", "Spent each time that it is used."),
     },
     kinds.ForcePower: {
         "skill": ("Skill", "The check that it rolls."),

@@ -41,6 +41,7 @@ class FeatureFields(models.Model):
     toggle_bab = flag()
     toggle_group = text()
     costs_force_point = flag()
+    costs_destiny_point = flag()
 
     class Meta:
         abstract = True

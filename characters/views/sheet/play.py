@@ -100,6 +100,7 @@ def _weapon_row(base: str, line: WeaponLine, can_edit: bool) -> str:
     notes = (
         f"{line.attacks} attacks" * (line.attacks > 1),
         "stun" if line.stun else line.damage_type,
+        f"against {line.manner.against.title()}" * (line.manner.against != "reflex"),
         line.area,
         f"{'/'.join(map(str, line.ranges))} sq" if line.ranges else "melee" * (not line.ranged),
         "two hands" * (line.two_handed and not line.ranged),
@@ -166,11 +167,7 @@ def _toggles(sheet: Sheet) -> dict[str, Any]:
         # Using a power or a formula talent is what starts it.
         if isinstance(feature, ForcePower | FormulaTalent) or not (toggle.most or toggle.active):
             continue
-        note = (
-            f"{sheet.uses[slug].left} left"
-            if slug in sheet.uses
-            else "Force Point" * feature.costs_force_point
-        )
+        note = f"{sheet.uses[slug].left} left" if slug in sheet.uses else feature.cost_in_points
         (common if feature.everyone else own).append(markup.toggle_control(toggle, note))
     stun = (
         markup.chip(

@@ -38,10 +38,11 @@ def test_every_effect_can_apply(library):
 
 
 def test_every_feature_is_automated_or_has_a_reminder(library):
+    awaited = {fact for entry in library.all(Entry) for effect in entry.effects for fact in effect.when}
     for feature in library.all(Feature):
         assert feature.summary, feature.slug
         works = feature.effects or feature.grants or isinstance(feature, entries.FormulaTalent)
-        assert works or feature.reminder, feature.slug
+        assert works or f"on:{feature.slug}" in awaited or feature.reminder, feature.slug
         assert bool(feature.uses) == bool(feature.resets), feature.slug
 
 

@@ -41,7 +41,7 @@ def test_the_whole_core_book_is_there():
         entries.Armor,
         entries.Gear,
     )
-    assert [len(SAGA.all(kind)) for kind in others] == [19, 26, 25, 40, 11, 56]
+    assert [len(SAGA.all(kind)) for kind in others] == [19, 26, 25, 40, 11, 54], "two explosives are weapons"
 
 
 def test_classes():

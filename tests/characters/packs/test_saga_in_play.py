@@ -58,7 +58,9 @@ def change(weapon, has, on, classes="soldier 8", **scores):
         ("vibro-ax", "power-attack", "power-attack:3", (-3, 6, "2d10")),
         ("mace", "power-attack", "power-attack:20", (-8, 8, "1d8")),
         ("mace", "powerful-charge", "charging", (4, 4, "1d8")),
-        ("thermal-detonator", "demolitionist demolitionist", "demolitionist", (0, 0, "12d6")),
+        ("thermal-detonator", "demolitionist demolitionist", "", (0, 0, "8d6")),
+        # Mechanics +4 takes the place of the attack's +10.
+        ("thermal-detonator", "demolitionist demolitionist", "placed-grenade", (-6, 0, "12d6")),
         ("mace", "rage", "rage", (2, 2, "1d8")),
         ("mace", "rage dreadful-rage", "rage", (5, 5, "1d8")),
         ("mace", "sneak-attack sneak-attack", "target-denied-dex", (0, 0, "1d8+2d6")),
@@ -237,6 +239,7 @@ def test_published_rancor():
     sheet = hero_sheet(
         "beast 12",
         size="huge",
+        final_scores=True,
         str=26,
         dex=9,
         con=23,

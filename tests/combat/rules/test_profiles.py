@@ -3,6 +3,7 @@ import pytest
 from characters.rules.choices import Adjustment, Purchase
 from characters.rules.damage import Hit, apply_hit, body_of, played
 from characters.rules.entries import Effect, Feature, ForcePower
+from characters.rules.powers import power_line
 from characters.rules.refusal import Refusal
 from combat.rules import profiles
 from tests.building import hero_sheet
@@ -89,7 +90,7 @@ def test_a_weapon_with_no_damage_deals_none():
 
 def test_a_force_power_is_a_check_that_can_deal_half():
     jedi = hero_sheet("jedi 4", has="use-the-force")
-    attack = profiles.power_attack(jedi, jedi.library.find(ForcePower, "force-lightning"))
+    attack = profiles.power_attack(jedi, power_line(jedi, jedi.library.find(ForcePower, "force-lightning")))
     matchup = profiles.against(attack, soldier(on="prone"))
     assert matchup.bonus == 7
     assert matchup.hit(matchup.d20_outcome(2, 9), 30).amount == 15
