@@ -1,7 +1,6 @@
-"""Loads characters' choices in a fixed number of queries, however many there are."""
+"""Loads any number of characters' choices in one query, which sees a write whole or not at all."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from django.db.models import Model
@@ -10,7 +9,7 @@ from characters.models import character as models
 from characters.models.character import Character
 from characters.models.library.stack import Shelf
 from characters.models.play import ActiveEffect, Cooldown, PlayState, Use
-from characters.models.rows import rows
+from characters.models.rows import Groups, Table, together
 from characters.rules import choices
 from characters.rules.choices import Active, Build, Choices, HouseRules, Play
 from characters.rules.sheet import Sheet, sheet
@@ -23,83 +22,78 @@ ROW_FIELDS: dict[str, tuple[type[Model], Any]] = {
     "adjustments": (models.Adjustment, choices.Adjustment),
     "fixed_attacks": (models.FixedAttack, choices.FixedAttack),
 }
+_OF_CHARACTERS = "character_id IN ({characters})"
+_STATES = "id IN ({states}) OR (own AND character_id IN ({characters}))"
+_OF_STATES = f"state_id IN (SELECT id FROM {PlayState._meta.db_table} WHERE {_STATES})"
+_TABLES = {
+    "levels": Table(models.Level, "character_id", ("id", *choices.Level._fields), _OF_CHARACTERS),
+    "picks": Table(models.Pick, "character_id", ("level_id", *choices.Pick._fields[1:]), _OF_CHARACTERS),
+    "waivers": Table(models.Waiver, "character_id", ("entry",), _OF_CHARACTERS),
+    **{
+        name: Table(model, "character_id", row._fields, _OF_CHARACTERS)
+        for name, (model, row) in ROW_FIELDS.items()
+    },
+    "states": Table(PlayState, "character_id", ("id", "own", *PLAY_COLUMNS), _STATES),
+    "spent": Table(Use, "state_id", ("feature", "spent"), _OF_STATES),
+    "cooldowns": Table(Cooldown, "state_id", ("talent", "rounds_left"), _OF_STATES),
+    "actives": Table(ActiveEffect, "state_id", Active._fields, _OF_STATES),
+}
 
 
-def _grouped(
-    model: type[Model], parent: str, keys: Collection[int], columns: Sequence[str]
-) -> dict[int, list[Any]]:
-    groups = defaultdict(list)
-    for row in rows(model, (parent, *columns), **{parent: keys}):
-        groups[row[0]].append(row[1:])
-    return groups
-
-
-def _builds(characters: Collection[Character]) -> dict[int, Choices]:
-    keys = [character.pk for character in characters]
-    levels = _grouped(models.Level, "character_id", keys, ("id", *choices.Level._fields))
-    picks = _grouped(models.Pick, "character_id", keys, ("level_id", *choices.Pick._fields[1:]))
-    waivers = _grouped(models.Waiver, "character_id", keys, ("entry",))
-    others = {
-        name: _grouped(model, "character_id", keys, row._fields) for name, (model, row) in ROW_FIELDS.items()
-    }
-    loaded = {}
-    for character in characters:
-        key = character.pk
-        numbers = {level[0]: number for number, level in enumerate(levels[key], 1)}
-        build = Build(
-            species=character.species,
-            size=character.size,
-            age=character.age,
-            scores=character.scores,
-            final_scores=character.final_scores,
-            listed_levels=character.listed_levels,
-            levels=tuple(choices.Level(*level[1:]) for level in levels[key]),
-            picks=tuple(choices.Pick(numbers.get(pick[0], 0), *pick[1:]) for pick in picks[key]),
-            waivers=frozenset(waiver[0] for waiver in waivers[key]),
-            house=character.campaign.house_rules if character.campaign else HouseRules(),
-        )
-        lists: dict[str, Any] = {
-            name: tuple(map(row._make, others[name][key])) for name, (_, row) in ROW_FIELDS.items()
-        }
-        loaded[key] = Choices(
-            character.name,
-            character.npc,
-            build,
-            defense=character.defense,
-            challenge=character.challenge,
-            **lists,
-        )
-    return loaded
-
-
-def _plays(wanted: Sequence[tuple[Character, int | None]]) -> list[Play]:
-    found = rows(
-        PlayState,
-        ("id", "character_id", "own", *PLAY_COLUMNS),
-        id={state for _, state in wanted if state},
-        character_id={character.pk for character, state in wanted if not state},
+def _unplayed(character: Character, found: Mapping[str, Groups]) -> Choices:
+    levels, picks, waivers = (found[name].get(character.pk, ()) for name in ("levels", "picks", "waivers"))
+    numbers = {level[0]: number for number, level in enumerate(levels, 1)}
+    build = Build(
+        species=character.species,
+        size=character.size,
+        age=character.age,
+        scores=character.scores,
+        final_scores=character.final_scores,
+        listed_levels=character.listed_levels,
+        levels=tuple(choices.Level(*level[1:]) for level in levels),
+        picks=tuple(choices.Pick(numbers.get(pick[0], 0), *pick[1:]) for pick in picks),
+        waivers=frozenset(waiver[0] for waiver in waivers),
+        house=character.campaign.house_rules if character.campaign else HouseRules(),
     )
-    own = {row[1]: row[0] for row in found if row[2]}
-    keys = [state or own.get(character.pk, 0) for character, state in wanted]
-    columns = {row[0]: dict(zip(PLAY_COLUMNS, row[3:], strict=True)) for row in found}
-    uses = _grouped(Use, "state_id", keys, ("feature", "spent"))
-    cooldowns = _grouped(Cooldown, "state_id", keys, ("talent", "rounds_left"))
-    actives = _grouped(ActiveEffect, "state_id", keys, Active._fields)
-    return [
-        Play(
-            **columns.get(key, {}),
-            spent=tuple(uses[key]),
-            cooldowns=tuple(cooldowns[key]),
-            actives=tuple(map(Active._make, actives[key])),
-        )
-        for key in keys
-    ]
+    lists: dict[str, Any] = {
+        name: tuple(map(row._make, found[name].get(character.pk, ())))
+        for name, (_, row) in ROW_FIELDS.items()
+    }
+    return Choices(
+        character.name,
+        character.npc,
+        build,
+        defense=character.defense,
+        challenge=character.challenge,
+        **lists,
+    )
+
+
+def _play(character: Character, state: int | None, found: Mapping[str, Groups]) -> Play:
+    for key, own, *columns in found["states"].get(character.pk, ()):
+        if key == state or (own and not state):
+            return Play(
+                **dict(zip(PLAY_COLUMNS, columns, strict=True)),
+                spent=found["spent"].get(key, ()),
+                cooldowns=found["cooldowns"].get(key, ()),
+                actives=tuple(map(Active._make, found["actives"].get(key, ()))),
+            )
+    # The state was removed since it was asked for, as when an opponent leaves a fight.
+    return Play()
 
 
 def _choices(wanted: Sequence[tuple[Character, int | None]]) -> list[Choices]:
-    builds = _builds({character.pk: character for character, _ in wanted}.values())
-    plays = zip(wanted, _plays(wanted), strict=True)
-    return [builds[character.pk]._replace(play=play) for (character, _), play in plays]
+    if not wanted:
+        return []
+    characters = {character.pk: character for character, _ in wanted}
+    states = [state for _, state in wanted if state]
+    found = dict(
+        zip(_TABLES, together(tuple(_TABLES.values()), characters=characters, states=states), strict=True)
+    )
+    unplayed = {key: _unplayed(character, found) for key, character in characters.items()}
+    return [
+        unplayed[character.pk]._replace(play=_play(character, state, found)) for character, state in wanted
+    ]
 
 
 def choices_of(characters: Iterable[Character]) -> list[Choices]:

@@ -1,13 +1,16 @@
 """Plain SQL for the hot path. Building a queryset costs about ten times what running these does."""
 
-from collections.abc import Collection, Sequence
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from django.db import connection
 from django.db.models import Model
 
 M = TypeVar("M", bound=Model)
+Groups = Mapping[int, tuple[tuple[Any, ...], ...]]
 LARGEST_ID = 2**63 - 1
 
 
@@ -73,3 +76,44 @@ def count_up(model: type[Model], key: int, *columns: str) -> None:
     raised = ", ".join(f"{column} = {column} + 1" for column in map(quote, columns))
     with connection.cursor() as cursor:
         cursor.execute(f"UPDATE {quote(model._meta.db_table)} SET {raised} WHERE id = %s", [key])
+
+
+class Table(NamedTuple):
+    """Rows to read, by `parent`. In `where`, a name in braces stands for a list of ids."""
+
+    model: type[Model]
+    parent: str
+    columns: tuple[str, ...]
+    where: str
+
+
+@lru_cache(maxsize=8)
+def _select_together(tables: tuple[Table, ...]) -> str:
+    quote = connection.ops.quote_name
+    as_json = (
+        "json_agg(json_build_array({}))::text"
+        if connection.vendor == "postgresql"
+        else "json_group_array(json_array({}))"
+    )
+    selects = (
+        f"(SELECT {as_json.format(', '.join(map(quote, ('id', parent, *columns))))}"
+        f" FROM {quote(model._meta.db_table)} WHERE {where})"
+        for model, parent, columns, where in tables
+    )
+    return f"SELECT {', '.join(selects)}"
+
+
+@lru_cache(maxsize=256)
+def _groups(text: str | None) -> Groups:
+    groups = defaultdict(list)
+    for _, parent, *columns in sorted(json.loads(text or "[]")):
+        groups[parent].append(tuple(columns))
+    return {parent: tuple(group) for parent, group in groups.items()}
+
+
+def together(tables: tuple[Table, ...], **ids: Iterable[int]) -> list[Groups]:
+    """Several tables in one round trip: each one's rows, oldest first, by their parent."""
+    lists = {name: ", ".join(f"{key:d}" for key in keys) or "NULL" for name, keys in ids.items()}
+    with connection.cursor() as cursor:
+        cursor.execute(_select_together(tables).format(**lists))
+        return [_groups(text) for text in cursor.fetchone()]

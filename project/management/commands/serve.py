@@ -1,3 +1,4 @@
+import gc
 import socket
 from argparse import ArgumentParser
 from contextlib import suppress
@@ -45,6 +46,9 @@ class Command(HostCommand):
             prepare(self.say)
             server = uvicorn.Server(self.configuration())
             self.announce(host, listener.getsockname()[1], lan)
+            # A sheet makes thousands of small tuples and no cycles, so frequent collections find nothing.
+            gc.freeze()
+            gc.set_threshold(20_000)
             with upkeep.in_background(), suppress(KeyboardInterrupt):
                 server.run([listener])
 
