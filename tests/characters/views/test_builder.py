@@ -230,3 +230,12 @@ def test_the_number_of_queries_does_not_grow_with_the_character(table, player):
 
     big = table.character("scout 10, soldier 10", has="dodge toughness pilot", gear="knife club mace")
     assert queries(big) == queries(table.character())
+
+
+def test_one_tab_takes_a_level_while_an_older_tab_spends_a_force_point(table, player):
+    kira, older = table.character(), table.client(table.player, htmx=True)
+    older.get(kira.get_absolute_url())
+    post(player, kira, "take", character_class="scout")
+    older.post(f"{kira.get_absolute_url()}do/force-points/", {"change": -1})
+    sheet = table.sheet(kira)
+    assert (sheet.level, sheet.force_points.most.total, sheet.force_points.left) == (2, 6, 5)
