@@ -13,10 +13,10 @@ from characters.forms.library.small import PackForm
 from characters.models import Pack
 from characters.models.access import require_rules_editor
 from characters.rules.refusal import Refusal
-from characters.views.campaign.frame import form_page, go_to, posted
 from characters.views.library import files
 from characters.views.library.place import SITE_PACKS, in_site, site_home
 from characters.views.library.urls import pack_pages
+from characters.views.replies import form_page, go_to, posted
 from characters.views.requests import actor_of
 
 

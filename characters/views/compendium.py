@@ -14,6 +14,7 @@ from django.views.decorators.vary import vary_on_headers
 
 from characters.compendium.article import article
 from characters.compendium.index import AUTOMATION, SECTIONS, Row, automation, index_of, section_of
+from characters.forms.options import option_tags
 from characters.models import Member
 from characters.models.access import campaign_seat
 from characters.models.campaign import DEFAULT_RULESET
@@ -129,13 +130,7 @@ def compendium(request: HttpRequest) -> HttpResponse:
 
 
 def _options(options: dict[str, str], chosen: str) -> SafeString:
-    return _options_html(tuple(options.items()), chosen)
-
-
-@lru_cache(maxsize=256)
-def _options_html(options: tuple[tuple[str, str], ...], chosen: str) -> SafeString:
-    marked = ((value, " selected" * (value == chosen), label) for value, label in options)
-    return format_html_join("", '<option value="{}"{}>{}</option>', marked)
+    return option_tags(tuple(options.items()), chosen)
 
 
 @require_safe

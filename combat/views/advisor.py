@@ -12,7 +12,7 @@ from characters.models.access import character_access
 from characters.models.loading import sheet_of
 from characters.rules.refusal import Refusal
 from characters.rules.sentences import listed
-from characters.views.campaign.frame import cleaned, go_to
+from characters.views.replies import cleaned, go_to
 from characters.views.requests import actor_of, is_htmx, user_id
 from combat.actions.plans import buy_plan
 from combat.forms.odds import AdvisorForm, PlanForm

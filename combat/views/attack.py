@@ -13,7 +13,7 @@ from django.views.decorators.vary import vary_on_headers
 from characters.models.access import campaign_seat, character_access
 from characters.rules.damage import body_of
 from characters.rules.refusal import Refusal
-from characters.views.campaign.frame import cleaned, done, shows_and_takes
+from characters.views.replies import cleaned, done, shows_and_takes
 from characters.views.requests import actor_of, is_htmx, user_id
 from combat.actions import assists, attacks, resolving
 from combat.forms.attack import AssistForm, AttackForm, StepForm

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from characters.actions.write import Actor
 from characters.models.access import Seat, campaign_seat
 from characters.rules.refusal import Refusal
-from characters.views.campaign.frame import cleaned, done, form_page, posted, shows_and_takes
+from characters.views.replies import cleaned, done, form_page, posted, shows_and_takes
 from characters.views.requests import actor_of, user_id
 from combat.actions import combatants, deeds, effects, initiative, turns, wounds
 from combat.actions.frames import campaign_of_combatant

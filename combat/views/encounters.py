@@ -10,15 +10,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from characters.models import Campaign
 from characters.models.access import Seat, campaign_seat
-from characters.views.campaign.frame import (
-    campaign_page,
-    cleaned,
-    done,
-    form_page,
-    go_to,
-    posted,
-    shows_and_takes,
-)
+from characters.views.campaign.frame import campaign_page
+from characters.views.replies import cleaned, done, form_page, go_to, posted, shows_and_takes
 from characters.views.requests import actor_of, user_id
 from combat.actions import combatants, encounters
 from combat.forms.encounter import AddForm, EncounterForm, EndForm, StartForm

@@ -13,7 +13,8 @@ from characters.models.library.stack import campaign_library
 from characters.models.loading import sheet_of
 from characters.packs.opponents import shipped_opponents
 from characters.rules.sheet import Sheet, sheet
-from characters.views.campaign.frame import campaign_page, done, go_to, posted, shows_and_takes
+from characters.views.campaign.frame import campaign_page
+from characters.views.replies import done, go_to, posted, shows_and_takes
 from characters.views.requests import actor_of, user_id
 from combat.actions import opponents
 from combat.forms.opponents import BareForm, ClassesForm, OpponentForm

@@ -2,7 +2,7 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
 from characters.rules.dice import RandomDice
-from characters.views.campaign.frame import go_to
+from characters.views.replies import go_to
 from characters.views.requests import actor_of
 from combat.actions.sample import create_sample
 

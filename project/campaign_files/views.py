@@ -5,7 +5,7 @@ from django.views.decorators.http import require_safe
 
 from characters.models.access import campaign_seat
 from characters.rules.refusal import Refusal
-from characters.views.campaign.frame import go_to, posted, shows_and_takes
+from characters.views.replies import go_to, posted, shows_and_takes
 from characters.views.requests import actor_of, user_id
 from characters.views.transfer.downloads import saved_as
 from project.campaign_files.loading import import_campaign

@@ -20,10 +20,10 @@ from characters.rules.sheet import Sheet
 from characters.rules.slots import EXTRA, SLOT_KINDS
 from characters.rules.vitals import hit_die
 from characters.views.builder.overview import show_overview
-from characters.views.builder.page import build_url, builder_page, class_lists, level_url, sent
+from characters.views.builder.page import build_url, builder_page, class_lists, level_url
 from characters.views.builder.picker import CHIP_KINDS, MOST_ROWS, picker_chips, picker_rows, switched_kinds
-from characters.views.campaign.frame import cleaned
 from characters.views.drawing import drawn
+from characters.views.replies import cleaned, sent
 from characters.views.requests import actor_of, is_htmx, user_id
 
 # The changes that get a tile. The others are listed below them.

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from characters.actions import identity, picks
 from characters.forms.builder import DescriptionForm, ScoreForm, WaiverForm
+from characters.forms.options import option_tags
 from characters.models import Character
 from characters.models.access import character_access
 from characters.models.character import SCORE_METHODS
@@ -19,8 +20,9 @@ from characters.rules.dice import RandomDice
 from characters.rules.sheet import Sheet
 from characters.rules.tables import AGES, SIZES, experience_for
 from characters.views.builder.new import open_species, species_line
-from characters.views.builder.page import build_url, builder_page, class_lists, sent
+from characters.views.builder.page import build_url, builder_page, class_lists
 from characters.views.drawing import drawn
+from characters.views.replies import sent
 from characters.views.requests import actor_of, is_htmx, user_id
 
 TEMPLATE = "characters/builder/overview.html"
@@ -93,7 +95,7 @@ def _ages(sheet: Sheet) -> list[tuple[str, str]]:
 
 
 def _options(options: Iterable[tuple[str, str]], chosen: str) -> str:
-    return drawn(f"{TEMPLATE}#options", options=tuple(options), chosen=chosen)
+    return option_tags(tuple(options), chosen)
 
 
 def show_overview(request: HttpRequest, character_id: int) -> HttpResponse:

@@ -1,17 +1,14 @@
 """What the builder's screens share: the frame, the numbers that stay in view, and the list of classes."""
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from characters.models.access import Access, character_access
+from characters.models.access import Access
 from characters.rules.options import ClassOption, class_options
 from characters.rules.sheet import Sheet
-from characters.views.campaign.frame import cleaned
-from characters.views.requests import is_htmx, user_id
+from characters.views.requests import is_htmx
 from characters.views.sheet.frame import header
 
 
@@ -27,14 +24,6 @@ def build_url(character_id: int) -> str:
 
 def level_url(character_id: int, number: int) -> str:
     return f"{build_url(character_id)}{number}/"
-
-
-def sent(request: HttpRequest, character_id: int, kind: Callable[[Any], BaseForm]) -> dict[str, Any]:
-    """A small form's values. Someone who may not edit the character is told that, whatever they sent."""
-    form = kind(request.POST)
-    if not form.is_valid():
-        character_access(user_id(request), character_id, edit=True)
-    return cleaned(form)
 
 
 def figures(sheet: Sheet) -> list[Figure]:

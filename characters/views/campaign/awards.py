@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from characters.actions import awards
 from characters.forms.campaign import AwardForm, PartyForm
 from characters.models.access import campaign_seat
-from characters.views.campaign.frame import done, form_page, posted, shows_and_takes
+from characters.views.replies import done, form_page, posted, shows_and_takes
 from characters.views.requests import actor_of, user_id
 
 

@@ -10,7 +10,7 @@ from characters.actions import calls
 from characters.forms.calls import CallForm
 from characters.models.access import campaign_seat
 from characters.rules.dice import RandomDice
-from characters.views.campaign.frame import done, posted, shows_and_takes
+from characters.views.replies import done, posted, shows_and_takes
 from characters.views.requests import actor_of, is_htmx, user_id
 
 TEMPLATE = "characters/campaign/call.html"

@@ -10,7 +10,7 @@ from characters.actions.roster import KEPT_FOR, deleted_characters
 from characters.forms.campaign import NewCampaignForm
 from characters.models import Campaign, Character, Member
 from characters.models.loading import sheets_of
-from characters.views.campaign.frame import form_page, go_to, posted, shows_and_takes
+from characters.views.replies import form_page, go_to, posted, shows_and_takes
 from characters.views.requests import actor_of, user_id
 
 

@@ -12,7 +12,8 @@ from characters.actions.write import Actor
 from characters.forms.campaign import InviteForm
 from characters.models.access import campaign_seat, role_in
 from characters.models.invitation import invitation_for, open_invitations
-from characters.views.campaign.frame import campaign_page, cleaned, done, form_page, go_to, shows_and_takes
+from characters.views.campaign.frame import campaign_page
+from characters.views.replies import cleaned, done, form_page, go_to, shows_and_takes
 from characters.views.requests import actor_of, user_id
 from project.accounts.signup import sign_up
 from project.address import shareable

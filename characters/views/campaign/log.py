@@ -18,7 +18,8 @@ from characters.models.access import campaign_seat
 from characters.models.event import campaign_events
 from characters.models.rows import rows
 from characters.templatetags.rolls import rolls
-from characters.views.campaign.frame import campaign_page, done
+from characters.views.campaign.frame import campaign_page
+from characters.views.replies import done
 from characters.views.requests import actor_of, user_id
 
 PAGE_SIZE = 40

@@ -8,7 +8,8 @@ from characters.actions.campaign_notes import save_campaign_notes
 from characters.forms.sheet import NotesForm
 from characters.models import CampaignNotes
 from characters.models.access import campaign_seat
-from characters.views.campaign.frame import campaign_page, cleaned
+from characters.views.campaign.frame import campaign_page
+from characters.views.replies import cleaned
 from characters.views.requests import actor_of, is_htmx, user_id
 
 

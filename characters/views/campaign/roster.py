@@ -8,7 +8,7 @@ from characters.actions import roster
 from characters.actions.copying import copy_character
 from characters.forms.roster import BringForm, LendForm, MoveForm
 from characters.models.access import campaign_seat, character_access
-from characters.views.campaign.frame import cleaned, form_page, go_to, posted, shows_and_takes
+from characters.views.replies import cleaned, form_page, go_to, posted, shows_and_takes
 from characters.views.requests import actor_of, user_id
 
 

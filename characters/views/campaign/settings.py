@@ -11,7 +11,8 @@ from characters.models import Member
 from characters.models.access import campaign_seat
 from characters.models.library.stack import campaign_library
 from characters.models.party import player_characters
-from characters.views.campaign.frame import campaign_page, done, form_page, go_to, posted, shows_and_takes
+from characters.views.campaign.frame import campaign_page
+from characters.views.replies import done, form_page, go_to, posted, shows_and_takes
 from characters.views.requests import actor_of, user_id
 
 KEEPS_CHARACTERS = "with a copy of the homebrew they use"

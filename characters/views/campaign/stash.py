@@ -12,7 +12,8 @@ from characters.models.library.stack import campaign_library
 from characters.models.party import party_of
 from characters.rules.entries import Item
 from characters.rules.refusal import Refusal
-from characters.views.campaign.frame import campaign_page, done, form_page, posted, shows_and_takes
+from characters.views.campaign.frame import campaign_page
+from characters.views.replies import done, form_page, posted, shows_and_takes
 from characters.views.requests import actor_of, user_id
 
 

@@ -18,9 +18,9 @@ from characters.rules.blanks import BLANKS, blank_entry
 from characters.rules.entries import CharacterClass, Entry, Feature, Ruleset, TalentTree
 from characters.rules.references import POOLS
 from characters.rules.sentences import kind_name
-from characters.views.campaign.frame import go_to, posted, shows_and_takes
 from characters.views.library.place import Place, site_home
 from characters.views.library.review import is_confirmed, preview
+from characters.views.replies import go_to, posted, shows_and_takes
 from characters.views.requests import actor_of, is_htmx
 
 # The status that each way of saving gives, where the form has no status of its own.

@@ -21,9 +21,9 @@ from characters.packs.spreadsheet.grid import decoded
 from characters.packs.spreadsheet.kinds import SHEET_KINDS, example
 from characters.packs.spreadsheet.reader import MOST_ERRORS, read_spreadsheet
 from characters.rules.refusal import Refusal
-from characters.views.campaign.frame import posted, shows_and_takes
 from characters.views.library.place import Place, site_place
 from characters.views.library.review import MOST_LISTED, edit_line, review
+from characters.views.replies import posted, shows_and_takes
 
 _SALT = "pack import"
 _TYPES = {

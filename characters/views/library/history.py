@@ -12,9 +12,9 @@ from characters.models.library.desk import Edit
 from characters.packs.files import read_entries
 from characters.rules.entries import Entry
 from characters.rules.refusal import Refusal
-from characters.views.campaign.frame import shows_and_takes
 from characters.views.library.place import Place
 from characters.views.library.review import Line, edit_line, review
+from characters.views.replies import shows_and_takes
 
 PAGE_ROWS = 30
 

@@ -12,9 +12,9 @@ from characters.models.library.desk import Desk, Edit
 from characters.models.library.impact import impacts
 from characters.rules.library import Library
 from characters.rules.sentences import kind_name
-from characters.views.campaign.frame import go_to
 from characters.views.library.differences import differences
 from characters.views.library.place import Place, site_home
+from characters.views.replies import go_to
 from characters.views.requests import actor_of, user_id
 
 MOST_LISTED = 200

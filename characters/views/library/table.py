@@ -14,7 +14,8 @@ from characters.rules.advancement import advance
 from characters.rules.refusal import Refusal
 from characters.rules.sentences import listed
 from characters.rules.slots import SLOT_KINDS
-from characters.views.campaign.frame import campaign_page, form_page, go_to, posted, shows_and_takes
+from characters.views.campaign.frame import campaign_page
+from characters.views.replies import form_page, go_to, posted, shows_and_takes
 from characters.views.requests import actor_of, back, user_id
 
 UNKNOWN_KINDS = ("feat", "talent", "trait")

@@ -12,10 +12,10 @@ from django.views.decorators.http import require_POST
 from characters.actions import adjustments, gear, improvements, play, rolling
 from characters.forms import sheet as forms
 from characters.models import Event
-from characters.models.access import Access, character_access
+from characters.models.access import Access
 from characters.models.loading import sheet_of
-from characters.views.campaign.frame import cleaned, done
-from characters.views.requests import actor_of, is_htmx, user_id
+from characters.views.replies import done, sent
+from characters.views.requests import actor_of, is_htmx
 from characters.views.sheet import gear as gear_tab
 from characters.views.sheet import play as play_tab
 from characters.views.sheet import talents as talents_tab
@@ -75,10 +75,7 @@ def do(request: HttpRequest, pk: int, deed: str) -> HttpResponse:
     if deed not in DEEDS:
         raise Http404
     action, form_class, quiet = DEEDS[deed]
-    form = form_class(request.POST)
-    if not form.is_valid():
-        character_access(user_id(request), pk, edit=True)
-    event = action(actor_of(request), pk, **cleaned(form))
+    event = action(actor_of(request), pk, **sent(request, pk, form_class))
     base = f"/characters/{pk}/"
     if deed in ROLLS:
         if not is_htmx(request):

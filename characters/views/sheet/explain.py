@@ -17,7 +17,7 @@ from characters.rules.entries import ForcePower
 from characters.rules.formula_talents import PoolLine
 from characters.rules.numbers import Number, Part
 from characters.rules.sheet import Sheet
-from characters.views.campaign.frame import done, form_page, posted, shows_and_takes
+from characters.views.replies import done, form_page, posted, shows_and_takes
 from characters.views.requests import actor_of
 from characters.views.sheet.frame import basics, opened
 

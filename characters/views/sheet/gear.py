@@ -21,7 +21,7 @@ from characters.rules.entries import Armor, Gear, Item, Weapon
 from characters.rules.prices import MARKETS, price
 from characters.rules.refusal import Refusal
 from characters.rules.sheet import Sheet
-from characters.views.campaign.frame import cleaned, done, posted, shows_and_takes
+from characters.views.replies import cleaned, done, posted, shows_and_takes
 from characters.views.requests import actor_of, is_htmx, user_id
 from characters.views.sheet import markup
 from characters.views.sheet.frame import basics, opened, tab_page

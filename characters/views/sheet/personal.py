@@ -9,8 +9,8 @@ from characters.forms.sheet import NotesForm, PortraitForm
 from characters.models import Notes, Portrait
 from characters.models.access import character_access
 from characters.models.event import character_events
-from characters.views.campaign.frame import cleaned, done, posted, shows_and_takes
 from characters.views.campaign.log import log_page
+from characters.views.replies import cleaned, done, posted, shows_and_takes
 from characters.views.requests import actor_of, is_htmx, user_id
 from characters.views.sheet.frame import header, opened, tab_page
 

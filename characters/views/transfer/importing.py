@@ -13,7 +13,7 @@ from characters.models import Character, Member, Role
 from characters.rules.refusal import Refusal
 from characters.transfer.character_file import CharacterFile
 from characters.transfer.readers import MAX_FILE_BYTES, Source, decode, read
-from characters.views.campaign.frame import cleaned, go_to, shows_and_takes
+from characters.views.replies import cleaned, go_to, shows_and_takes
 from characters.views.requests import actor_of, user_id
 from characters.views.transfer import review
 from characters.views.transfer.review import AT_A_TIME, Answers
