@@ -17,12 +17,14 @@ T = TypeVar("T")
 
 MOST_REPEATS = 20
 LONGEST_NAME_IN_WORDS = 8
-TIMES = re.compile(r"(?i)(?:x\s?)?(\d{1,2})(?:\s?x| times)?|\+(\d{1,2})(?:d\d{1,2})?")
+TIMES = re.compile(r"(?i)(?:x\s?)?(\d{1,2})(?:\s?x| times)?|\+(\d{1,2})|\+?(\d{1,2})d\d{1,2}")
 TRAILING_TIMES = re.compile(r"(?i)(?:\s|(?<=[a-z]{3})(?=x\s?\d))(x\s?\d\d?|\d\d?\s?x?|\+\d\d?(?:d\d\d?)?)$")
 LEADING_TIMES = re.compile(r"(?i)^(\d\d?\s?x?)\s")
 # "Core p.85", "SoTG 16", "level 3": an aside with a figure or a page mark is never the feat's option.
 CITATION = re.compile(r"(?i)\d|\b(?:p|pg|page)\.")
 NUMERAL = re.compile(r"(?i)\s(?:[iv]{1,3}|\d)$")
+# "Martial Arts I/II" or "I-III": joined up, the numerals would read as one.
+NUMERALS = re.compile(r"(?i)(.+)\s(i{1,3})\s?(?:[-–/&,+]|and)\s?(?:i{1,3}\s?(?:[/&,+]|and)\s?)?(i{1,3})")
 
 
 class Match(NamedTuple):
@@ -98,14 +100,17 @@ class _Matcher:
 
     def _known(self, text: str) -> list[Match] | None:
         text = one_line(text)
-        name, asides, times = _parts(text)
+        if run := NUMERALS.fullmatch(text):
+            line = [self.names.exact(f"{run[1]} {'I' * n}") for n in range(len(run[2]), len(run[3]) + 1)]
+            return [Match(each, "", each.name) for each in line if each] if line and all(line) else None
+        name, asides, count = _parts(text)
         # A figure may belong to the name: "Martial Arts 2 (Core p.86)".
         outside = take_brackets(text)[0]
         whole = self.names.exact(outside) if outside != name else None
         if whole := whole or (None if "," in text else self.names.exact(text)):
             return [Match(whole, "", whole.name)]
         found = self._named(name, asides)
-        return [match for match in found or () for _ in range(1 if _once(match.feature) else times)] or None
+        return [match for match in found or () for _ in range(_times(match.feature, count))] or None
 
     def _named(self, name: str, asides: list[str]) -> list[Match] | None:
         found = next(filter(None, (self._with_options(name, [aside]) for aside in asides)), None)
@@ -164,21 +169,25 @@ def _without_echo(option: str, name: str) -> str:
     return " ".join(word for word in option.split() if key(word) != key(name.partition(" ")[0]))
 
 
-def _once(feature: Feature | None) -> bool:
-    return feature is None or feature.max_picks == 1
+def _times(feature: Feature | None, count: str) -> int:
+    """A plus sign gives the whole bonus: "Improved Damage Threshold (+10)" was taken twice."""
+    figures = TIMES.fullmatch(count)
+    if feature is None or feature.max_picks == 1 or figures is None:
+        return 1
+    times = int(figures[1] or figures[2] or figures[3])
+    each = feature.effects[0].amount if feature.effects and not figures[1] else 1
+    return max(1, min(times // max(each, 1), MOST_REPEATS))
 
 
-def _parts(text: str) -> tuple[str, list[str], int]:
-    """An entry's name, the asides that may be its options, and how many times it was taken."""
+def _parts(text: str) -> tuple[str, list[str], str]:
+    """An entry's name, the asides that may be its options, and the figure for how often it was taken."""
     name, asides = take_brackets(text)
     counts = [aside for aside in asides if TIMES.fullmatch(aside)]
     if counted := TRAILING_TIMES.search(name) or LEADING_TIMES.search(name):
         counts.append(counted[1])
         name = (name[: counted.start()] + name[counted.end() :]).strip()
-    figures = TIMES.fullmatch(counts[0].strip()) if counts else None
-    times = int(figures[1] or figures[2]) if figures else 1
     options = [aside for aside in asides if aside and not CITATION.search(aside)]
-    return name, options, max(1, min(times, MOST_REPEATS))
+    return name, options, counts[0].strip() if counts else ""
 
 
 def options_in(text: str) -> list[str]:

@@ -6,8 +6,8 @@ Its printed numbers are the evidence. They choose between readings of the lists;
 from collections.abc import Mapping
 
 from characters.rules.choices import Choices, Pick, Possession
-from characters.rules.entries import Armor, Item, Skill, Weapon
-from characters.rules.library import Library
+from characters.rules.entries import Armor, Feature, Item, Skill, Species, Weapon
+from characters.rules.library import Library, join
 from characters.rules.slots import EXTRA
 from characters.rules.tables import ABILITIES
 from characters.transfer.draft import Draft
@@ -24,6 +24,7 @@ def complete(
         choices = _without_gear_in_scores(choices, library)
         choices = _unburdened(choices, printed, library, remarks)
     choices = _trained_as_printed(choices, printed, library, remarks)
+    choices = _trained_for_feats(choices, printed, library, remarks)
     if any(item.equipped is None for item in draft.items):
         choices = _equipped_as_printed(choices, printed, library)
     return choices
@@ -103,6 +104,26 @@ def _trained_as_printed(
                 f"{plain.skill.name} {total:+d} is no more than the untrained figure, so it is untrained."
             )
     return training(trained)
+
+
+def _trained_for_feats(
+    choices: Choices, printed: Mapping[str, int], library: Library, remarks: list[str]
+) -> Choices:
+    """A feat that needs a trained skill shows that it is, unless the species gives it only if so."""
+    build = choices.build
+    listed = {pick.entry for pick in build.picks}
+    needing = [
+        pick
+        for pick in build.picks
+        if (feature := library.find(Feature, pick.entry)) and feature.choice == "trained skill"
+        if pick.choice and pick.choice not in listed and SKILL + pick.choice not in printed
+    ]
+    species = library.find(Species, build.species)
+    waiting = [pick for pick in needing if species and join(pick.entry, pick.choice) in species.grants]
+    skills = {pick.choice: library.name(pick.entry) for pick in needing if pick not in waiting}
+    remarks += [f"{library.name(slug)} has {feat}, so it counts as trained." for slug, feat in skills.items()]
+    kept = (pick for pick in build.picks if pick not in waiting)
+    return choices._replace(build=build._replace(picks=(*kept, *(Pick(0, EXTRA, slug) for slug in skills))))
 
 
 def _equipped_as_printed(choices: Choices, printed: Mapping[str, int], library: Library) -> Choices:

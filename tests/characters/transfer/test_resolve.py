@@ -43,6 +43,13 @@ PISTOLS, RIFLES = "Weapon Proficiency (Pistols)", "Weapon Proficiency (Rifles)"
             "Feats Skill Focus (Pilot, Knowledge [tactics])",
             ["Skill Focus (Knowledge (Tactics))", "Skill Focus (Pilot)"],
         ),
+        ("Feats Martial Arts I/II", ["Martial Arts I", "Martial Arts II"]),
+        ("Feats Martial Arts I-III", ["Martial Arts I", "Martial Arts II", "Martial Arts III"]),
+        ("Feats Improved Damage Threshold (+5)", ["Improved Damage Threshold"]),
+        ("Feats Improved Damage Threshold (+10)", ["Improved Damage Threshold"] * 2),
+        ("Feats Improved Damage Threshold (2)", ["Improved Damage Threshold"] * 2),
+        ("Talents Gambler +4", ["Gambler"] * 2),
+        ("Talents Sneak Attack (3d6)", ["Sneak Attack"] * 3),
         ("Feats Evasion", ["Evasion"]),
         ("Talents Sneak Attack (+2d6)", ["Sneak Attack"] * 2),
         ("Talents Damage Reduction 10, Melee Smash", ["Damage Reduction 10", "Melee Smash"]),
@@ -169,3 +176,17 @@ def test_hit_points_that_the_dice_could_give_become_rolls(printed, adjusted):
     result = resolved(BOOK.replace("hp 56", f"hp {printed}"))
     kept = keeping(result.printed, {"hp"}, result.choices, shipped_library())
     assert (sheet(kept, shipped_library()).hit_points.total, bool(kept.adjustments)) == (printed, adjusted)
+
+
+@pytest.mark.parametrize(
+    ("species", "rest", "total"),
+    [
+        ("Human", "", 12),
+        ("Human", "Skills Survival +12", 12),
+        ("Rodian", "", 2),
+        ("Rodian", "Skills Survival", 12),
+    ],
+)
+def test_skill_focus_shows_training_unless_the_species_gives_it_only_with_training(species, rest, total):
+    text = f"{PLAIN.replace('Soldier', f'{species} Soldier')}Feats Skill Focus (Survival)\n{rest}"
+    assert sheet_from(text).skill("survival").modifier.total == total
