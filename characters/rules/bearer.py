@@ -123,6 +123,9 @@ class Bearer:
         if feature.costs_destiny_point and not self.house.destiny_points:
             return 0
         most = feature.toggle_most or 1
+        for limit in (effect for effect in feature.effects if effect.target == "toggle_limit"):
+            source = Source(feature.name, class_level=self.class_level_of(feature))
+            most = min(most, max(self.ledger.value(limit, source), 0))
         return min(most, self.standing.bab) if feature.toggle_bab else most
 
     def class_level_of(self, feature: Feature) -> int:

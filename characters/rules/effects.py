@@ -114,7 +114,7 @@ class Ledger:
         named = (fact for line in lines for fact in (line.toggles | line.unless) - self.facts)
         return frozenset(fact.removeprefix("on:") for fact in named if fact.startswith("on:"))
 
-    def _value(self, effect: Effect, source: Source) -> int:
+    def value(self, effect: Effect, source: Source) -> int:
         value = effect.amount
         if effect.scale:
             own = {"class_level": source.class_level, "toggle": source.toggle, "quantity": source.quantity}
@@ -140,7 +140,7 @@ class Ledger:
             if name not in self._lines:
                 continue
             for effect, source, _, toggles, _ in self._relevant(name, context):
-                if value := self._value(effect, source):
+                if value := self.value(effect, source):
                     part = Part(
                         source.label, value, effect.type, source.passing or bool(toggles), source.slug
                     )
@@ -156,7 +156,7 @@ class Ledger:
 
     def advantage(self, target: str, context: Set[str] = NO_FACTS) -> int:
         """1, 0 or -1."""
-        values = [self._value(line.effect, line.source) for line in self.holding(target, context)]
+        values = [self.value(line.effect, line.source) for line in self.holding(target, context)]
         hindered = any(value < 0 for value in values) and not self.holds("no_disadvantage", context)
         return any(value > 0 for value in values) - hindered
 

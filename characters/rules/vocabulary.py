@@ -133,6 +133,7 @@ TARGETS = {
     "recover_swifts": Target("swift actions needed to Recover"),
     "uses": Target("uses of {subject}", subject="feature"),
     "rounds": Target("rounds that {subject} stays on", subject="feature"),
+    "toggle_limit": Target("the limit on the amount that this is switched on with"),
     # Choices that open in the builder
     "skill_picks": Target("trained skills to choose"),
     "language_picks": Target("languages to choose"),

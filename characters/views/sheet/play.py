@@ -167,7 +167,11 @@ def _toggles(sheet: Sheet) -> dict[str, Any]:
         # Using a power or a formula talent is what starts it.
         if isinstance(feature, ForcePower | FormulaTalent) or not (toggle.most or toggle.active):
             continue
-        note = f"{sheet.uses[slug].left} left" if slug in sheet.uses else feature.cost_in_points
+        note = (
+            f"{sheet.uses[slug].left} left"
+            if slug in sheet.uses
+            else feature.cost_in_points * (feature.cost_in_points not in feature.name)
+        )
         (common if feature.everyone else own).append(markup.toggle_control(toggle, note))
     stun = (
         markup.chip(

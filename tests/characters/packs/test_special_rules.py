@@ -185,3 +185,11 @@ def test_big_targets_resist_some_powers(slug, more):
 def test_force_stun_goes_by_its_margin(on, margin, steps):
     matchup = power("force-stun", on).against(hero_sheet())
     assert matchup.hit(matchup.d20_outcome(10, matchup.defense + margin), 0).steps == steps
+
+
+@pytest.mark.parametrize(("levels", "cover"), [(2, 1), (5, 2), (10, 4)])
+def test_command_cover_stops_at_half_the_class_level(levels, cover):
+    def reflex(on):
+        return hero_sheet(f"noble 7, officer {levels}", listed_levels=20, on=on).reflex.total
+
+    assert reflex("command-cover:4") - reflex("") == cover
