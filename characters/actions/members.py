@@ -14,7 +14,14 @@ def _member(write: Write, user_id: int) -> Member:
     return get_object_or_404(Member.objects.select_related("user"), campaign=write.campaign, user_id=user_id)
 
 
-def _step_down(write: Write, member: Member) -> None:
+def has_stepped_down_since(event: Event) -> bool:
+    """Whether whoever caused the event has since given up a GM's rights in its campaign."""
+    later = Event.objects.filter(campaign=event.campaign_id, pk__gt=event.pk, kind="member")
+    return later.filter(data__stepped_down=event.user_id).exists()
+
+
+def _step_down(write: Write, member: Member) -> dict[str, int]:
+    """Returns the `data` of the event that the caller logs."""
     campaign = member.campaign
     heir = campaign.members.filter(role=Role.GM).exclude(pk=member.pk).order_by("pk").first()
     if heir is None:
@@ -22,6 +29,7 @@ def _step_down(write: Write, member: Member) -> None:
     # NPCs belong to the campaign, so they must not go if this person's account does.
     campaign.characters.filter(npc=True, owner=member.user).update(owner=heir.user)
     write.update(member, role=Role.PLAYER)
+    return {"stepped_down": member.user_id}
 
 
 def set_role(actor: Actor, campaign_id: int, user_id: int, role: Role) -> Event:
@@ -29,11 +37,10 @@ def set_role(actor: Actor, campaign_id: int, user_id: int, role: Role) -> Event:
         member = _member(write, user_id)
         if member.role == role:
             raise Refusal(f"{member.user} already has that role.")
-        if role == Role.GM:
-            write.update(member, role=role)
-        else:
-            _step_down(write, member)
-        return write.log("member", f"{member.user} is now a {'GM' if role == Role.GM else 'player'}")
+        if role == Role.PLAYER:
+            return write.log("member", f"{member.user} is now a player", data=_step_down(write, member))
+        write.update(member, role=role)
+        return write.log("member", f"{member.user} is now a GM")
 
 
 def hand_over(actor: Actor, campaign_id: int, user_id: int) -> Event:
@@ -43,8 +50,8 @@ def hand_over(actor: Actor, campaign_id: int, user_id: int) -> Event:
         if heir == me:
             raise Refusal("Choose someone else to hand the campaign to.")
         write.update(heir, role=Role.GM)
-        _step_down(write, me)
-        return write.log("member", f"{me.user} hands the campaign over to {heir.user}")
+        data = _step_down(write, me)
+        return write.log("member", f"{me.user} hands the campaign over to {heir.user}", data=data)
 
 
 def remove_member(actor: Actor, campaign_id: int, user_id: int) -> Event:
@@ -53,8 +60,7 @@ def remove_member(actor: Actor, campaign_id: int, user_id: int) -> Event:
     with campaign_write(actor, campaign_id, gm=not willing) as write:
         member = _member(write, user_id)
         campaign = member.campaign
-        if member.role == Role.GM:
-            _step_down(write, member)
+        data = _step_down(write, member) if member.role == Role.GM else {}
         for character in player_characters(campaign):
             if character.owner_id == user_id:
                 depart(write, character)
@@ -64,4 +70,5 @@ def remove_member(actor: Actor, campaign_id: int, user_id: int) -> Event:
             # They may still hold a link that would let them straight back in.
             campaign.invitations.all().delete()
         write.delete(member)
-        return write.log("member", f"{member.user} {'leaves' if willing else 'is removed from'} the campaign")
+        text = f"{member.user} {'leaves' if willing else 'is removed from'} the campaign"
+        return write.log("member", text, data=data)

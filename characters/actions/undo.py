@@ -10,6 +10,8 @@ from django.db.models import Model
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
+from characters.actions.members import has_stepped_down_since
+from characters.actions.undo_limits import Reversal, obstacle
 from characters.actions.write import Actor, Write, campaign_write, character_write, dependents, plain
 from characters.models import Character, Event, Role
 from characters.models.access import access_to
@@ -33,17 +35,28 @@ def undo_event(write: Write, event: Event) -> Event:
         raise Http404
     if event.user_id != write.actor.user_id and not write.is_gm:
         raise PermissionDenied("You can undo only your own actions.")
+    if not write.is_gm and has_stepped_down_since(event):
+        raise PermissionDenied("You did that as a GM, so only a GM can undo it.")
     if not event.changes or event.undoes_id:
         raise Refusal("That cannot be undone.")
     if Event.objects.filter(undoes=event).exists():
         raise Refusal("That has already been undone.")
     character = event.character
+    if write.campaign and not event.campaign_id:
+        raise Refusal(f"That cannot be undone, because {character} has joined a campaign since.")
     if character and event.campaign_id:
         access = access_to(write.actor.user_id, character, Role.GM if write.is_gm else Role.PLAYER)
         if character.campaign_id != event.campaign_id or not (access and access.can_edit):
             raise Refusal(f"{character} is no longer yours to change in this campaign.")
-    for change in reversed(event.changes):
-        _reverse(write, change)
+    reversed_rows = [(_reverse(write, change), change) for change in reversed(event.changes)]
+    # A row that the event changed twice is judged as it ends up.
+    latest = {(type(row), row.pk): row for row, _ in reversed_rows}
+    removed = {(type(row), row.pk) for row, change in reversed_rows if change["before"] is None}
+    for row, change in reversed_rows:
+        key, before, after = (type(row), row.pk), change["before"], change["after"]
+        restored = () if key in removed else before
+        if reason := obstacle(latest[key], Reversal(write, restored, whole=None in (before, after))):
+            raise Refusal(f"That cannot be undone, because {reason}.")
     gm_text = event.gm_text and f"Undone: {event.gm_text}"
     return write.log(
         "undo",
@@ -69,7 +82,8 @@ def _has_left(write: Write, row: Model) -> bool:
     return bool(write.campaign and character and character.pk and character.campaign_id != write.campaign.pk)
 
 
-def _reverse(write: Write, change: dict[str, Any]) -> None:
+def _reverse(write: Write, change: dict[str, Any]) -> Model:
+    """Returns the row as it now is, or as it was before it was removed."""
     model = apps.get_model(change["model"])
     before, after = change["before"], change["after"]
     fields = {field.attname: field for field in model._meta.concrete_fields}
@@ -93,9 +107,14 @@ def _reverse(write: Write, change: dict[str, Any]) -> None:
             if later := doomed[:-1] + [each for each, _ in cleared]:
                 raise _changed(write, f"{later[0]}, which depends on it,")
             write.delete(row)
-            return
+            row.pk = change["pk"]
+            return row
     try:
         with transaction.atomic():
-            write.update(row, **values) if row and after else write.create(model(pk=change["pk"], **values))
+            if row and after:
+                write.update(row, **values)
+                return row
+            restored: Model = write.create(model(pk=change["pk"], **values))
+            return restored
     except IntegrityError:
         raise _changed(write, f"the {model._meta.verbose_name}") from None

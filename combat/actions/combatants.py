@@ -8,6 +8,7 @@ from django.dispatch import receiver
 
 from characters.actions.roster import leaving
 from characters.actions.state import refresh
+from characters.actions.undo_limits import Reversal, obstacle
 from characters.actions.write import Actor, Write
 from characters.models import ActiveEffect, Character, Cooldown, PlayState
 from characters.rules.refusal import Refusal
@@ -216,6 +217,15 @@ def remove(actor: Actor, encounter_id: int, keys: Collection[str]) -> str:
         place = "the fight" if encounter.running else encounter.name
         sentences = [f"{fighter.name} leaves {place}." for fighter in fighters]
         return log_for(write, "encounter", list(zip(fighters, sentences, sentences, strict=True)))
+
+
+@obstacle.register
+def _back_in_a_fight(row: PlayState, reversal: Reversal) -> str:
+    """Only the end of a running encounter releases a hero, who could otherwise never rest again."""
+    if row.fighting_in_id is None or "fighting_in_id" not in reversal.restored:
+        return ""
+    seated = Combatant.objects.filter(state=row, encounter__status=Status.RUNNING).exists()
+    return "that fight is over" * (not seated)
 
 
 @receiver(leaving)
