@@ -36,6 +36,11 @@ def _is_replaced(entry: Entry, table: Library, plain: Library) -> bool:
     )
 
 
+def as_own(entry: Entry) -> Entry:
+    """Its GM is no longer there to approve a proposal. Another campaign flags it anyway."""
+    return replace(entry, status="open") if entry.status == "proposed" else entry
+
+
 @contextmanager
 def keeping_homebrew(characters: Iterable[Character]) -> Iterator[None]:
     """Around a change of campaign or of packs: each character keeps a copy of what its new table lacks.
@@ -54,15 +59,15 @@ def keeping_homebrew(characters: Iterable[Character]) -> Iterator[None]:
         version = shelf.characters.get(character.pk)
         own = entries_by_slug(version) if version else {}
         edits = [
-            # Its GM is no longer there to approve a proposal. Another campaign flags it anyway.
-            Edit(None, replace(entry, status="open") if entry.status == "proposed" else entry)
+            Edit(None, as_own(entry))
             for slug, entry in entries.items()
             if slug not in own and not _is_replaced(entry, table, plain)
         ]
         edits += [
             Edit(entry, None)
             for slug, entry in own.items()
-            if slug not in plain.entries and _is_replaced(entry, table, plain)
+            if table.entries.get(slug) == entry
+            or (slug not in plain.entries and _is_replaced(entry, table, plain))
         ]
         if edits:
             store_edits(None, character_pack(character), edits, "Moved")

@@ -222,3 +222,37 @@ def test_a_copy_has_the_same_numbers_and_a_life_of_its_own(table, kira):
     assert (copy.credits, copy.experience) == (70, 400)
     store_entry(table.campaign.pack, feat("nerve", 1))
     assert [table.sheet(each).will.total for each in (kira, copy)] == [14, 16]
+
+
+def copy_of(table, character):
+    post(table, table.player, character, "copy")
+    return Character.objects.latest("pk")
+
+
+def test_a_copy_follows_the_sites_later_edits(table):
+    site = Pack.objects.get(slug="saga")
+    store_entry(site, feat("dodge", 1))
+    copy = copy_of(table, table.character(has="dodge"))
+    store_entry(site, feat("dodge", 4))
+    assert table.sheet(copy).will.total == 15
+
+
+def test_a_copy_brought_back_follows_the_campaigns_override(table, kira):
+    store_entry(table.campaign.pack, feat("dodge", 1))
+    copy = copy_of(table, table.character(has="dodge"))
+    assert table.sheet(copy).will.total == 12
+    post(table, table.player, copy, "move", campaign=table.campaign.pk)
+    store_entry(table.campaign.pack, feat("dodge", 4))
+    assert table.sheet(copy).will.total == 15
+
+
+def test_a_copy_waits_for_no_gm(table, kira):
+    store_entry(table.campaign.pack, feat("pluck", 2, status="proposed"))
+    copy = copy_of(table, table.character(picks=[(1, "feat", "pluck")]))
+    assert table.sheet(copy).will.total == 13
+
+
+def test_a_copy_keeps_own_homebrew_that_is_not_picked_yet(table):
+    original = table.character(in_campaign=False)
+    store_entry(Pack.objects.create(slug="own", name="Own", site=False, character=original), feat("later", 1))
+    assert table.sheet(copy_of(table, original)).library.personal == {"later"}
