@@ -7,13 +7,13 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404
 
 from characters.actions.write import Actor, Write, campaign_write, character_write
-from characters.models.rows import instances, rows
+from characters.models.rows import LARGEST_ID, instances, rows
 from combat.models import Combatant, Encounter
 from combat.models.fighters import Fighter, acting_fighter, combatant_fighter
 
 
 def campaign_of(encounter_id: int) -> int:
-    found = rows(Encounter, ("campaign_id",), id=[encounter_id])
+    found = rows(Encounter, ("campaign_id",), id=[min(encounter_id, LARGEST_ID)])
     if not found:
         raise Http404
     return int(found[0][0])

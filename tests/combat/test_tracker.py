@@ -286,3 +286,8 @@ def test_an_elemental_fight_counts_sixes_and_shows_no_d20_half(table):
         assert not re.search(r"\bRef\b|Fort\b|Force|threshold|track\b", page.text)
     assert gm.post(f"/encounters/{fight.pk}/end/").status_code == 302
     assert not fight.encounter.running
+
+
+@pytest.mark.parametrize("step", ["next", "reroll", "copy"])
+def test_an_encounter_id_too_large_for_the_database_is_not_found(table, step):
+    assert table.client(table.gm).post(f"/encounters/{10**30}/{step}/").status_code == 404
