@@ -7,6 +7,6 @@ from django.utils.safestring import SafeString
 
 
 @lru_cache(maxsize=512)
-def option_tags(options: tuple[tuple[str, str], ...], chosen: str) -> SafeString:
+def option_tags(options: tuple[tuple[str, object], ...], chosen: object) -> SafeString:
     marked = ((value, " selected" * (value == chosen), label) for value, label in options)
     return format_html_join("", '<option value="{}"{}>{}</option>', marked)

@@ -17,6 +17,7 @@ from django.utils.text import capfirst
 
 from characters.forms.library.offers import TYPED, Offer
 from characters.forms.library.wording import target_groups
+from characters.forms.options import option_tags
 from characters.models.fields import NAME_LENGTH
 from characters.rules.sentences import listed
 
@@ -31,15 +32,8 @@ def _form_field(column: "models.Field[Any, Any]") -> forms.Field:
     return field
 
 
-def _options(choices: Iterable[tuple[str, object]], chosen: object) -> str:
-    return "".join(
-        f'<option value="{escape(value)}"{" selected" * (value == chosen)}>{escape(name)}</option>'
-        for value, name in choices
-    )
-
-
 def select(attributes: str, choices: Iterable[tuple[str, object]], chosen: object) -> str:
-    return f"<select {attributes}>{_options(choices, chosen)}</select>"
+    return f"<select {attributes}>{option_tags(tuple(choices), chosen)}</select>"
 
 
 class Control:
@@ -94,11 +88,15 @@ class Target(Control):
 
     def html(self, attributes: str) -> str:
         names = {target: capfirst(name) for target, name in self.column.flatchoices}
+
+        def options(targets: Iterable[str]) -> str:
+            return option_tags(tuple((target, names[target]) for target in targets), self.raw)
+
         groups = "".join(
-            f'<optgroup label="{title}">{_options(((t, names[t]) for t in targets), self.raw)}</optgroup>'
+            f'<optgroup label="{title}">{options(targets)}</optgroup>'
             for title, targets in target_groups().items()
         )
-        first = _options([("", "Choose…")], self.raw)
+        first = option_tags((("", "Choose…"),), self.raw)
         return f'<select name="{self.name}" id="{self.name}" {attributes}>{first}{groups}</select>'
 
 
