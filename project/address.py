@@ -2,6 +2,7 @@
 
 import socket
 from ipaddress import IPv4Address, ip_address
+from urllib.parse import urlsplit
 
 import ifaddr
 from django.conf import settings
@@ -16,6 +17,11 @@ def shareable(request: HttpRequest, path: str) -> str:
     if settings.DATAPAD_LAN_URL and split_domain_port(request.get_host())[0] in settings.LOOPBACK_HOSTS:
         return f"{settings.DATAPAD_LAN_URL}{path}"
     return request.build_absolute_uri(path)
+
+
+def is_local_only(request: HttpRequest) -> bool:
+    """Whether even a `shareable` link works on no computer but this one."""
+    return split_domain_port(urlsplit(shareable(request, "/")).netloc)[0] in settings.LOOPBACK_HOSTS
 
 
 def local_url(host: str, port: int) -> str:

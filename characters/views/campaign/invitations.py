@@ -16,7 +16,7 @@ from characters.views.campaign.frame import campaign_page
 from characters.views.replies import cleaned, done, form_page, go_to, shows_and_takes
 from characters.views.requests import actor_of, user_id
 from project.accounts.signup import sign_up
-from project.address import shareable
+from project.address import is_local_only, shareable
 from project.views import trouble
 
 
@@ -32,7 +32,8 @@ def invite(request: HttpRequest, pk: int) -> HttpResponse:
     ]
     code = links and segno.make_qr(links[0][1]).svg_data_uri(light="#fff", scale=5)
     template = "characters/campaign/invite.html"
-    return campaign_page(request, seat, template, "settings", links=links, code=code, form=InviteForm())
+    context = {"links": links, "code": code, "local_only": is_local_only(request), "form": InviteForm()}
+    return campaign_page(request, seat, template, "settings", **context)
 
 
 @require_POST

@@ -96,3 +96,11 @@ def test_a_gm_cannot_revoke_another_campaigns_link(table, invitation):
     other = create_campaign(table.actor(table.stranger), "Core", "saga")
     reply = table.client(table.stranger).post(f"/campaigns/{other.pk}/invite/{invitation.pk}/revoke/")
     assert reply.status_code == 404 and Invitation.objects.exists()
+
+
+def test_the_gm_is_told_when_no_phone_could_open_the_link(table, settings):
+    client, path = table.client(table.gm), f"/campaigns/{table.campaign.pk}/invite/"
+    settings.ALLOWED_HOSTS = ["127.0.0.1"]
+    assert "Only this computer" in client.get(path, headers={"Host": "127.0.0.1:8000"}).text
+    settings.DATAPAD_LAN_URL = "http://192.168.1.5:8000"
+    assert "Only this computer" not in client.get(path, headers={"Host": "127.0.0.1:8000"}).text
