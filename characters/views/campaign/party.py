@@ -13,11 +13,12 @@ from characters.models.loading import sheets_of
 from characters.models.party import player_characters
 from characters.models.rows import rows
 from characters.rules.sheet import Sheet
-from characters.rules.tables import CONDITION_PENALTY, experience_for
+from characters.rules.tables import CONDITION_PENALTY
 from characters.views.campaign.comparison import comparison
 from characters.views.campaign.frame import campaign_page
 from characters.views.campaign.log import log_lines, usernames
 from characters.views.requests import user_id
+from characters.views.sheet.frame import can_level_up
 
 LATEST_EVENTS = 6
 
@@ -45,7 +46,7 @@ def _badges(character: Character, sheet: Sheet) -> list[tuple[str, str]]:
     badges += [("", active.label or sheet.library.name(active.entry)) for active in play.actives]
     if not sheet.level:
         badges.append(("warn", "No class yet"))
-    elif sheet.level < sheet.ruleset.max_level and character.experience >= experience_for(sheet.level + 1):
+    elif can_level_up(character, sheet):
         badges.append(("good", "Can level up"))
     return badges
 

@@ -227,3 +227,12 @@ def test_the_memoised_part_of_the_tab_has_the_totals_of_the_real_sheet(damage):
     real = hero_sheet("jedi", has="frenzy", homebrew=(frenzy,), damage=damage, force_points_spent=2)
     assert real.weapons["unarmed"].attack.total == (3 if damage > 20 else 1)
     assert real.steady.numbers == real.numbers
+
+
+def test_the_sheet_says_when_a_level_is_earned(table):
+    kira, client = table.character("scout"), table.client(table.player)
+    assert "has earned level" not in client.get(kira.get_absolute_url()).text
+    kira.experience = 1000
+    kira.save()
+    assert "Kira has earned level 2" in client.get(kira.get_absolute_url()).text
+    assert "has earned level" not in table.client(table.mate).get(kira.get_absolute_url()).text
