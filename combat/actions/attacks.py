@@ -159,7 +159,7 @@ def use_up(write: Write, fighter: Fighter, possession: choices.Possession) -> li
     held = Possession.objects.get(pk=possession.id)
     left = held.quantity - 1
     write.update(held, quantity=left) if left else write.delete(held)
-    return [f"{left or 'None'} left"]
+    return [f"{left} left" if left else "That was the last one"]
 
 
 def _pay(write: Write, fighter: Fighter, chosen: Option, plan: Plan) -> list[str]:

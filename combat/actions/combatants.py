@@ -46,7 +46,9 @@ def _names(encounter: Encounter, stem: str, count: int, hidden: bool) -> list[di
         return [{"name": name, "copy": 0} for name in free[:count]]
     first = max((copy for _, copy in kin), default=0) + 1
     numbers = range(first, first + count)
-    return [{"name": stem if numbers[-1] == 1 else f"{stem} {number}", "copy": number} for number in numbers]
+    # Copies of "Squad 1" would otherwise read as "Squad 1 1".
+    mark = "#" * stem[-1:].isdigit()
+    return [{"name": stem if numbers[-1] == 1 else f"{stem} {mark}{n}", "copy": n} for n in numbers]
 
 
 def seat_copies(

@@ -102,7 +102,10 @@ def _verdict(exchange: Exchange, target: Target, secrets: bool) -> Verdict:
         details.append(f"by {target.reaction}" if target.stopped else f"{target.reaction} failed")
     reached = exchange.committed and exchange.reaches(target) and target.fate is not Fate.DISMISSED
     if open_target and reached and exchange.damage and not exchange.heals:
-        details.append(f"{exchange.hit(target).amount} damage")
+        outcome = exchange.outcome(target)
+        scaled = [f"×{outcome.multiplier}"] * (outcome.multiplier > 1)
+        scaled += ["halved"] * (outcome.halved or target.stopped)
+        details.append(f"{exchange.hit(target).amount} damage" + f" ({', '.join(scaled)})" * bool(scaled))
     notes = target.notes if open_target else target.plain_notes
     return Verdict(target, _word(exchange, target), ", ".join(details), notes, target in exchange.waiting)
 

@@ -23,8 +23,11 @@ class Option(NamedTuple):
 def _is_dependable(attacker: Sheet, key: str) -> bool:
     """A grenade is used up, a special attack has a price, and a turret lacks the fists that everyone has."""
     line = attacker.weapons.get(key)
-    if line and line.weapon and {"consumed", "special"} & set(line.weapon.properties):
-        return False
+    # An attack given as finished numbers has no properties, so the carried weapon of that name speaks for it.
+    for each in attacker.weapons.values():
+        same = line and each.name.casefold() == line.name.casefold()
+        if same and each.weapon and {"consumed", "special"} & set(each.weapon.properties):
+            return False
     entry = line.weapon if line else attacker.formula_talents[key].talent
     return bool(attacker.level) or not (entry and entry.everyone)
 

@@ -103,3 +103,9 @@ def test_only_an_attacking_talent_is_advised_on():
     kira = hero_sheet("scout")
     with pytest.raises(Refusal):
         Study(kira, "unarmed", kira).question(5, Aim.DAMAGE, 1)
+
+
+def test_a_grenade_given_as_finished_numbers_is_not_counted_on_either():
+    printed = (FixedAttack("Frag grenade", 9, "4d6", area=True, id=1), FixedAttack("Gun", 9, "3d6", id=2))
+    trooper = hero_sheet("soldier", ruleset="saga", gear="frag-grenade", fixed_attacks=printed)
+    assert best_attack(trooper, bare(hp=50)).name == "Gun"
