@@ -153,10 +153,12 @@ class Named(Control):
         *,
         ordered: bool = False,
         small: bool = False,
+        blank: str = "None",
     ) -> None:
         """An `ordered` list keeps its order and its repeats. A `small` one has no room for many chips."""
         super().__init__(column, name)
         self.offer, self.ordered, self.many = offer, ordered, isinstance(column, models.JSONField)
+        self.blank = blank
         most = 10 if small and self.many else MOST_SHOWN
         self.searched = ordered or offer.pool == "tree" or len(offer.options) > most
         self.shape = "group" if self.many or self.searched else "plain"
@@ -182,7 +184,7 @@ class Named(Control):
 
     @property
     def words(self) -> str:
-        return ", ".join(map(self.offer.label, self.raw)) or "None"
+        return ", ".join(map(self.offer.label, self.raw)) or self.blank
 
     def _chip(self, value: str) -> str:
         checked = " checked" * (value in self.raw)
@@ -197,7 +199,7 @@ class Named(Control):
             )
             if self.many:
                 return f'<div class="chips">{"".join(map(self._chip, every)) or "None yet."}</div>'
-            choices = [("", "None"), *((value, self.offer.label(value)) for value in every)]
+            choices = [("", self.blank), *((value, self.offer.label(value)) for value in every)]
             return select(f'name="{self.name}" id="{self.name}" {attributes}', choices, "".join(chosen))
         many = " data-many" * self.many
         typing = "".join(value[1:] for value in self.raw if value.startswith(TYPED))

@@ -23,8 +23,8 @@ _WORDING = {
     "train_any_skill": ("Skill Training in any skill", "Otherwise the feat takes only a class skill."),
     "conditions_lower_threshold": ("Conditions lower the threshold", "It follows Fortitude down the track."),
     "attacker_wins_ties": ("The attacker wins a tie", "Otherwise the defender does."),
-    "hit_scale": ("Price of hit dice", "For Offensive and Defensive dice. None uses the ruleset’s."),
-    "damage_scale": ("Price of damage dice", "None uses the ruleset’s."),
+    "hit_scale": ("Price of Offensive and Defensive dice", "In talent points."),
+    "damage_scale": ("Price of damage dice", "In talent points."),
     "banned": ("Banned", "Nobody can pick these. A character who has one keeps it, flagged."),
     "packs": ("Packs switched on", "Supplements that this site’s admin has added."),
 }
@@ -50,8 +50,11 @@ class HouseRulesForm(Fieldset):
         for field in (name for name in (*HouseRules._fields, "packs") if name not in unused):
             column: Any = Campaign._meta.get_field(field)
             pool, start = _POOLS.get(field), getattr(campaign, field)
+            blank = "As the ruleset has it" if field in _POOLS_ONLY else "None"
             control = (
-                Named(column, field, Offer(pool, library, packs)) if pool else control_for(column, field)
+                Named(column, field, Offer(pool, library, packs), blank=blank)
+                if pool
+                else control_for(column, field)
             )
             self.add(
                 field,
