@@ -97,10 +97,18 @@ def _manner(bearer: Bearer, facts: Set[str]) -> Manner:
 def multiattack_parts(bearer: Bearer, facts: Set[str]) -> tuple[int, list[Part]]:
     """The number of attacks, and the penalty that all of them take."""
     ledger, parts = bearer.ledger, []
-    extra = ledger.total("extra_attacks", facts) if ledger.holds("full_attack") else 0
+    two, in_use = ledger.holds("two_weapons"), [facts]
+    if two:
+        # The other hand's extra attacks cost this one too.
+        in_use += [
+            _held_facts(bearer, owned.item, owned.possession)
+            for owned in bearer.inventory
+            if isinstance(owned.item, Weapon) and owned.possession.equipped
+        ]
+    extra = max(ledger.total("extra_attacks", each) for each in in_use) if ledger.holds("full_attack") else 0
     if extra:
         parts.append(Part("Full attack", EXTRA_ATTACK_PENALTY * extra, passing=True))
-    if two := ledger.holds("two_weapons"):
+    if two:
         parts.append(Part("Two weapons", TWO_WEAPON_PENALTY, passing=True))
         parts += [part._replace(passing=True) for part in ledger.number("two_weapon_relief", (), facts).parts]
     for relief in ledger.number("multiattack", (), facts).parts if parts else ():

@@ -251,3 +251,11 @@ def test_full_attack_penalties_add_up_and_multiattack_never_makes_them_a_bonus()
 def test_a_class_that_the_library_lacks_keeps_its_name_and_levels():
     sheet = hero_sheet("scout 2, Technician 3")
     assert (sheet.class_line, sheet.advancement.unknown) == ("Scout 2/Technician 3", ["Technician"])
+
+
+def test_one_hands_double_attack_costs_the_other_hand_too():
+    has = "double-attack:pistols dual-weapon-mastery-i"
+    sheet = hero_sheet("soldier 12", gear="blaster-pistol knife", has=has, on="full-attack two-weapons")
+    assert [(sheet.weapons[key].attacks, sheet.weapons[key].attack.total) for key in ("p1", "p2")] == [
+        (3, 2)
+    ] * 2
