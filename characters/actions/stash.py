@@ -67,7 +67,7 @@ def _ends(write: Write, giver_id: int | None, receiver_id: int | None) -> tuple[
 
 def _log_passing(write: Write, giver: Holder, receiver: Holder, what: str) -> Event:
     if isinstance(giver, Campaign):
-        return write.log("stash", f"{receiver} gets {what} from the stash")
+        return write.log("stash", f"{receiver} gets {what} from the stash", data={"open_to_party": True})
     if isinstance(receiver, Campaign):
         return write.log("stash", f"{giver} puts {what} in the stash")
     return write.log("gift", f"{giver} gives {what} to {receiver}")

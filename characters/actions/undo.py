@@ -46,7 +46,9 @@ def undo_event(write: Write, event: Event) -> Event:
         raise Refusal(f"That cannot be undone, because {character} has joined a campaign since.")
     if character and event.campaign_id:
         access = access_to(write.actor.user_id, character, Role.GM if write.is_gm else Role.PLAYER)
-        if character.campaign_id != event.campaign_id or not (access and access.can_edit):
+        # What needed no right to edit the character, such as handing it loot, needs none to undo.
+        allowed = access and (access.can_edit or event.data.get("open_to_party"))
+        if character.campaign_id != event.campaign_id or not allowed:
             raise Refusal(f"{character} is no longer yours to change in this campaign.")
     reversed_rows = [(_reverse(write, change), change) for change in reversed(event.changes)]
     # A row that the event changed twice is judged as it ends up.

@@ -138,3 +138,11 @@ def test_the_gm_rests_those_chosen_and_can_undo_it(table):
     bo.states.update(fighting_in=table.campaign)
     assert "in a fight" in post(table, table.gm, table.campaign, "rest", who=[kira.pk, bo.pk]).text
     assert table.sheet(kira).play.damage == 10
+
+
+def test_a_player_can_undo_handing_loot_to_the_wrong_character(table, kira, bo):
+    loot = StashItem.objects.create(campaign=table.campaign, name="Holocron")
+    post(table, table.player, table.campaign, "stash/take", what=loot.pk, amount=1, to=bo.pk)
+    assert bo.possessions.get().name == "Holocron"
+    undo(table.actor(table.player), Event.objects.first().key)
+    assert (StashItem.objects.get().name, bo.possessions.count()) == ("Holocron", 0)
