@@ -90,7 +90,9 @@ def call_for_check(actor: Actor, campaign_id: int, request: Request, dice: Dice,
             _opposition(write, request, dice),
             CalledCheck.objects.filter(campaign=campaign_id),
         )
-        waiting = Answer.objects.filter(call__in=calls, able=True, total=None)
+        waiting = Answer.objects.filter(
+            call__in=calls, character__campaign=campaign_id, able=True, total=None
+        )
         calls.exclude(pk__in=waiting.values("call")).delete()
         if calls.count() >= MOST_OPEN:
             raise Refusal(f"{MOST_OPEN} checks are still waiting for rolls. Close one first.")

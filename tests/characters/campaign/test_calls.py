@@ -4,10 +4,11 @@ import pytest
 
 from characters.actions.calls import MOST_OPEN, Request, call_for_check, roll_in_secret
 from characters.actions.rolling import follow_up, roll_check
+from characters.actions.roster import move_character
 from characters.actions.undo import undo
 from characters.models import Answer, CalledCheck, Campaign, Event
 from characters.rules.contests import succeeds
-from characters.rules.dice import TypedDice, roll_d20
+from characters.rules.dice import RandomDice, TypedDice, roll_d20
 from characters.rules.refusal import Refusal
 
 PERCEPTION = "skill.perception"
@@ -137,3 +138,11 @@ def test_the_gm_closes_calls_and_cannot_pile_them_up(table, kira, captain):
     close = f"{base}call/{CalledCheck.objects.first().key}/close/"
     assert [table.client(user).post(close).status_code for user in (table.player, table.gm)] == [403, 302]
     assert CalledCheck.objects.count() == MOST_OPEN - 1
+
+
+def test_a_call_does_not_wait_for_a_character_that_has_left(table):
+    gm, leaver, stayer = table.actor(table.gm), table.character(), table.character(name="Bo")
+    call_for_check(gm, table.campaign.pk, Request([leaver.pk], "skill.pilot"), RandomDice(), "outcome")
+    move_character(table.actor(table.player), leaver.pk, None)
+    call_for_check(gm, table.campaign.pk, Request([stayer.pk], "skill.climb"), RandomDice(), "outcome")
+    assert CalledCheck.objects.get().name == "Climb"
