@@ -151,7 +151,7 @@ def answer_proposal(actor: Actor, campaign_id: int, slug: str, approved: bool) -
 
 
 def adopt(actor: Actor, character_id: int, slug: str) -> Entry:
-    """Make an entry that a character brought along part of its campaign's homebrew."""
+    """Make an entry that a character brought along part of its campaign's homebrew. An NPC's is hidden."""
     with character_write(actor, character_id) as write:
         library = write.sheet().library
         if not (write.campaign and write.is_gm):
@@ -164,7 +164,7 @@ def adopt(actor: Actor, character_id: int, slug: str) -> Entry:
                 f"This campaign’s {other.name} has the same slug. Allow it on the character instead."
             )
         edits = [
-            Edit(None, each)
+            Edit(None, replace(each, status="hidden") if write.character.npc else each)
             for each in closure([slug], library).values()
             if each.slug not in desk.library.entries
         ]

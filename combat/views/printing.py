@@ -1,17 +1,15 @@
 """An encounter on paper: who is in it with room to pencil, then each opponent's numbers once."""
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from characters.models.access import campaign_seat
 from characters.transfer import stat_lines
 from characters.transfer.printed import at_rest
-from characters.views.requests import user_id
 from characters.views.transfer.printing import condition_track
-from combat.models import Encounter
 from combat.models.encounter import Status
 from combat.models.fighters import fighters_of, party_of
+from combat.views.encounters import gm_encounter
 
 # The order of battle has the defenses, and the rest of a block is not needed in a fight.
 LEFT_OUT = {"Languages", "Possessions", "Defenses", "Abilities", "Base Defense"}
@@ -19,8 +17,7 @@ LEFT_OUT = {"Languages", "Possessions", "Defenses", "Abilities", "Base Defense"}
 
 @require_safe
 def print_encounter(request: HttpRequest, pk: int) -> HttpResponse:
-    encounter = get_object_or_404(Encounter, pk=pk)
-    encounter.campaign = campaign_seat(user_id(request), encounter.campaign_id, gm=True).campaign
+    _, encounter = gm_encounter(request, pk)
     fighters = fighters_of(encounter)
     if encounter.status == Status.PREPARED:
         fighters = [*party_of(encounter.campaign), *fighters]

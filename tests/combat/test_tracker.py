@@ -307,3 +307,8 @@ def test_a_weapon_that_is_both_printed_and_carried_is_offered_once(table):
     fight.start(table.character("jedi", name="Oss", gear="lightsaber", fixed_attacks=printed), order=["Oss"])
     page = table.client(table.gm).get(fight.page).text
     assert page.count("/attack/p") == 1 and "/attack/f" not in page
+
+
+def test_the_print_view_does_not_tell_a_player_that_an_encounter_is_prepared(table):
+    address = f"/encounters/{Fight(table).pk}/print/"
+    assert [table.client(user).get(address).status_code for user in (table.gm, table.player)] == [200, 404]

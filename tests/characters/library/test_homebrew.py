@@ -127,3 +127,12 @@ def test_an_entry_in_use_is_not_deleted(table, brew):
     delete(VETERAN)
     delete(PLUCK)
     assert not Desk(campaign_pack(table.campaign)).own
+
+
+def test_what_is_adopted_from_an_npc_stays_hidden(table):
+    villain = table.character(npc=True, has="veteran")
+    pack = Pack.objects.create(slug="own", name="Own", site=False, character=villain)
+    store_entry(pack, PLUCK), store_entry(pack, VETERAN)
+    adopt(table.actor(table.gm), villain.pk, "veteran")
+    assert not {"pluck", "veteran"} & campaign_library(table.campaign).entries.keys()
+    assert (table.sheet(villain).will.total, table.sheet(villain).problems) == (14, [])
