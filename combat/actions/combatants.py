@@ -212,6 +212,12 @@ def _unseat(write: Write, encounter: Encounter, keys: Collection[str]) -> None:
         write.delete(seat if seat.state.own else seat.state)
 
 
+def unseat_deleted(write: Write, encounter: Encounter) -> None:
+    """Before it starts, or one restored in the middle would have no place in the order."""
+    gone = encounter.combatants.filter(character__deleted_at__isnull=False)
+    _unseat(write, encounter, set(gone.values_list("key", flat=True)))
+
+
 def remove(actor: Actor, encounter_id: int, keys: Collection[str]) -> str:
     with encounter_write(actor, encounter_id) as (write, encounter):
         fighters = chosen_fighters(encounter, keys)
@@ -233,5 +239,6 @@ def _back_in_a_fight(row: PlayState, reversal: Reversal) -> str:
 @receiver(leaving)
 def _drop_from_fights(write: Write, character: Character, **_: Any) -> None:
     seats = Combatant.objects.filter(character=character, encounter__campaign=character.campaign_id)
-    for encounter in Encounter.objects.filter(pk__in=seats.values("encounter")).exclude(status=Status.ENDED):
+    # An NPC keeps its places in prepared encounters, unseen while it is deleted, for when it is restored.
+    for encounter in Encounter.objects.filter(pk__in=seats.values("encounter"), status=Status.RUNNING):
         _unseat(write, encounter, set(seats.filter(encounter=encounter).values_list("key", flat=True)))

@@ -7,7 +7,7 @@ from characters.actions.write import Actor, Write, campaign_write
 from characters.models import ActiveEffect, Character, PlayState
 from characters.rules.refusal import Refusal
 from combat.actions import initiative
-from combat.actions.combatants import release, seat_copies, seat_heroes
+from combat.actions.combatants import release, seat_copies, seat_heroes, unseat_deleted
 from combat.actions.frames import encounter_write
 from combat.actions.resolving import dismiss_all
 from combat.actions.turns import Fight
@@ -83,6 +83,7 @@ def start_encounter(
             raise Refusal("That encounter has been started already.")
         if other := running_encounter(encounter.campaign):
             raise Refusal(f"{other} is still running. End it first.")
+        unseat_deleted(write, encounter)
         write.update(encounter, status=Status.RUNNING.value)
         seated = {f"c-{seat.character_id}": seat.key for seat in seat_heroes(write, encounter, heroes)}
         fight = Fight(write, encounter)

@@ -2,7 +2,9 @@
 
 import pytest
 
+from characters.actions import roster
 from characters.models import Campaign, Character
+from combat.actions import combatants
 from combat.models import Encounter
 from tests.combat.fight import Fight
 
@@ -92,3 +94,21 @@ def test_an_encounter_has_a_limit(gm, table):
     npc = fight.add("Trooper", 199)
     assert gm.post(f"/encounters/{fight.pk}/add/", {"who": f"npc:{npc.pk}", "count": 2}).status_code == 409
     assert Encounter.objects.get().combatants.count() == 199
+
+
+def test_a_restored_opponent_is_back_in_the_encounters_that_were_prepared(table):
+    later, sooner = Fight(table), Fight(table)
+    npc = later.add("Trooper", 2)
+    combatants.add_opponents(sooner.gm, sooner.pk, npc.pk)
+    roster.delete_character(later.gm, npc.pk)
+    assert later.order == []
+    assert "Trooper ×" not in table.client(table.gm).get(later.page).text
+    sooner.start(table.character())
+    roster.restore_character(later.gm, npc.pk)
+    assert (later.order, sooner.order) == (["Trooper 1", "Trooper 2"], ["Kira"])
+
+
+def test_a_running_fight_can_be_printed(table):
+    fight, gm = Fight(table).start(table.character()), table.client(table.gm)
+    assert f'href="/encounters/{fight.pk}/print/"' in gm.get(fight.page).text
+    assert "Kira" in gm.get(f"/encounters/{fight.pk}/print/").text
