@@ -37,7 +37,7 @@ def battle(gm, player):
 
 
 def figures(server, gm):
-    player = User.objects.create_user("fighter")
+    player, _ = User.objects.get_or_create(username="fighter")
     encounter = battle(gm, player)
     master, seat, page = signed_in(server, gm), signed_in(server, player), encounter.get_absolute_url()
     fighters = fighters_of(encounter)

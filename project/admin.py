@@ -3,11 +3,15 @@ from typing import Any
 from django.contrib import admin
 from django.http import HttpRequest
 
+from characters.admin.base import CheckedAdmin
+from project.accounts.forms import AdminSignInForm
 from project.models import User
+
+admin.site.login_form = AdminSignInForm
 
 
 @admin.register(User)
-class UserAdmin(admin.ModelAdmin[User]):
+class UserAdmin(CheckedAdmin):
     """Who may do what. Accounts come from invitations, and only their owners delete them or see passwords."""
 
     fields = ["username", "is_active", "is_staff", "is_superuser", "groups", "date_joined", "last_login"]

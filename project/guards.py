@@ -1,18 +1,22 @@
 """Refusals that hold for every URL."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.db.models import BigIntegerField
+from django.http import Http404, HttpRequest, HttpResponse
 from django.template.defaultfilters import filesizeformat
 
 from project.views import trouble
 
 
-def limit_requests(
-    get_response: Callable[[HttpRequest], HttpResponse],
-) -> Callable[[HttpRequest], HttpResponse]:
-    def guard(request: HttpRequest) -> HttpResponse:
+@dataclass
+class LimitRequests:
+    get_response: Callable[[HttpRequest], HttpResponse]
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
         upload = request.content_type == "multipart/form-data"
         limit = settings.DATAPAD_MAX_REQUEST_SIZE if upload else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         if int(request.META.get("CONTENT_LENGTH") or 0) > limit:
@@ -24,6 +28,9 @@ def limit_requests(
         )
         if "\0" in request.path or any("\0" in value for value in sent):
             return trouble(400, "That can't be read", "It holds a null character, so nothing was changed.")
-        return get_response(request)
+        return self.get_response(request)
 
-    return guard
+    def process_view(self, request: HttpRequest, view: Any, args: Any, kwargs: dict[str, Any]) -> None:
+        # No row has so large a key, and a database driver fails on it.
+        if any(isinstance(value, int) and value > BigIntegerField.MAX_BIGINT for value in kwargs.values()):
+            raise Http404

@@ -7,6 +7,9 @@ from django.db.models.functions import Lower
 
 class Users(UserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
+        # Django's sign-in forms do not enforce their own length limit, and SQLite refuses a huge pattern.
+        if len(username or "") > 150:
+            raise self.model.DoesNotExist
         # Phones capitalise the first letter of whatever is typed.
         return self.get(username__iexact=username)
 

@@ -87,3 +87,8 @@ class Visitor:
 
     def sign_in(self, name="gm", password=PASSWORD, headers=()):
         return self.post("/accounts/login/", {"username": name, "password": password}, headers)
+
+    def signed_in(self, name="gm"):
+        reply = self.sign_in(name)
+        assert reply.status == 302, reply.text
+        return self

@@ -76,18 +76,26 @@ def restore_campaign(actor: Actor, campaign_id: int) -> Campaign:
     return campaign
 
 
+@transaction.atomic
+def erase_campaign(campaign: Campaign) -> None:
+    """For good. It has been deleted first, so the players' characters have left."""
+    campaign.characters.filter(npc=True).delete()
+    # Characters keep the public part of their history. With no campaign, its secrets would be theirs.
+    campaign.events.filter(Q(secret=True) | Q(character=None)).delete()
+    campaign.events.update(gm_text="", gm_data={}, changes=[])
+    campaign.delete()
+
+
+@transaction.atomic
+def erase_characters(characters: QuerySet[Character]) -> None:
+    Event.objects.filter(campaign=None, character__in=characters).delete()
+    characters.delete()
+
+
 def clear_expired() -> None:
     """Removes for good what was deleted too long ago to restore, and invitations that no longer work."""
     now = timezone.now()
     for campaign in Campaign.objects.filter(deleted_at__lte=now - KEPT_FOR):
-        with transaction.atomic():
-            campaign.characters.filter(npc=True).delete()
-            # Characters keep the public part of their history. With no campaign, its secrets would be theirs.
-            campaign.events.filter(Q(secret=True) | Q(character=None)).delete()
-            campaign.events.update(gm_text="", gm_data={}, changes=[])
-            campaign.delete()
-    with transaction.atomic():
-        expired = Character.objects.filter(deleted_at__lte=now - KEPT_FOR)
-        Event.objects.filter(campaign=None, character__in=expired).delete()
-        expired.delete()
+        erase_campaign(campaign)
+    erase_characters(Character.objects.filter(deleted_at__lte=now - KEPT_FOR))
     Invitation.objects.filter(Q(expires_at__lte=now) | Q(uses_left=0)).delete()

@@ -1,14 +1,29 @@
 """What the library's admin pages share. None saves a row itself: each goes through `actions.library`."""
 
+import re
 from typing import Any
 
 from django.contrib import admin
-from django.http import Http404, HttpRequest
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
+from django.http import Http404, HttpRequest, HttpResponse
 
 from characters.models.access import may_edit_rules, require_rules_editor
+from characters.models.fields import NAME_LENGTH
+from characters.rules.refusal import Refusal
 
 
-class RulesAdmin(admin.ModelAdmin[Any]):
+class CheckedAdmin(admin.ModelAdmin[Any]):
+    """Django's lists hand the search and the ticked keys to the database unchecked."""
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        if len(request.GET.get("q", "")) > NAME_LENGTH:
+            raise Refusal(f"Search for at most {NAME_LENGTH} characters.")
+        if not all(re.fullmatch("[0-9]{1,18}", key) for key in request.POST.getlist(ACTION_CHECKBOX_NAME)):
+            raise Refusal("That is not a row of this list.")
+        return super().changelist_view(request, extra_context)
+
+
+class RulesAdmin(CheckedAdmin):
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
     list_per_page = 50

@@ -7,6 +7,7 @@ from characters.models.campaign import DEFAULT_RULESET, Campaign
 from characters.models.fields import (
     MOST_CREDITS,
     NAME_LENGTH,
+    BoundedFloat,
     between,
     flag,
     labelled,
@@ -142,7 +143,7 @@ class PossessionFields(CharacterRow):
     carried = flag(True)
     grip = text(3, choices=[("one", "One hand"), ("two", "Two hands")])
     mode = text(6, choices=labelled(["stun", "thrown"]))
-    weight = models.FloatField(null=True, blank=True, validators=between(0, MOST_KILOGRAMS))
+    weight = BoundedFloat(null=True, blank=True, validators=between(0, MOST_KILOGRAMS))
     attack_bonus = number(-100, 100)
     damage_bonus = number(-100, 100)
     damage = text(MAX_LENGTH)

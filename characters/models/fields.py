@@ -14,16 +14,32 @@ def between(least: float, most: float) -> list[Any]:
     return [MinValueValidator(least), MaxValueValidator(most)]
 
 
+class _StatesLimits:
+    """Puts a column's limits on its form field too, which Django leaves to validation."""
+
+    def formfield(self: Any, **options: Any) -> Any:
+        least, most = (validator.limit_value for validator in self._validators)
+        return super().formfield(**{"min_value": least, "max_value": most, **options})  # type: ignore[misc]
+
+
+class BoundedInteger(_StatesLimits, models.IntegerField):
+    pass
+
+
+class BoundedFloat(_StatesLimits, models.FloatField):
+    pass
+
+
 def labelled(words: Iterable[str]) -> list[tuple[str, str]]:
     return [(word, word[0].upper() + word[1:].replace("_", " ")) for word in words if word]
 
 
 def number(least: int, most: int, default: int = 0, **options: Any) -> "models.IntegerField[int, int]":
-    return models.IntegerField(default=default, validators=between(least, most), **options)
+    return BoundedInteger(default=default, validators=between(least, most), **options)
 
 
 def optional_number(least: int, most: int, **options: Any) -> "models.IntegerField[int | None, int | None]":
-    return models.IntegerField(null=True, blank=True, validators=between(least, most), **options)
+    return BoundedInteger(null=True, blank=True, validators=between(least, most), **options)
 
 
 def text(length: int = NAME_LENGTH, default: str = "", **options: Any) -> "models.CharField[str, str]":

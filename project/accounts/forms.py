@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.contrib.admin.forms import AdminAuthenticationForm
 from django.contrib.auth import forms as auth
 from django.utils.text import capfirst
 
@@ -84,3 +85,7 @@ class EmailForm(ConfirmForm):
     email = forms.EmailField(
         max_length=EMAIL_LENGTH, required=False, help_text="Used only to send you a reset link when you ask."
     )
+
+
+class AdminSignInForm(PlainPasswords, AdminAuthenticationForm):
+    pass

@@ -18,8 +18,8 @@ from django.urls import reverse, reverse_lazy
 from django.utils import timezone
 from django.utils.http import urlsafe_base64_encode
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
 
+from characters.views.replies import posted, shows_and_takes
 from project.accounts.forms import ChangePasswordForm, ForgotForm, NewPasswordForm, WhoForm
 from project.address import shareable
 from project.models import User
@@ -54,21 +54,21 @@ def link_for(request: HttpRequest, user: User) -> str:
 
 
 @never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
+@shows_and_takes
 def reset_link(request: HttpRequest) -> HttpResponse:
     if not request.user.is_superuser:
         raise PermissionDenied("Only the site's admin can make a reset link.")
-    form = WhoForm(request.POST if request.method == "POST" else None)
+    form = WhoForm(posted(request))
     link = link_for(request, form.cleaned_data["who"]) if form.is_valid() else ""
     return render(request, "accounts/reset_link.html", {"form": form, "link": link})
 
 
 @login_not_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@shows_and_takes
 def forgot(request: HttpRequest) -> HttpResponse:
     if not settings.DATAPAD_SENDS_EMAIL:
         return render(request, "accounts/forgot.html")
-    form = ForgotForm(request.POST if request.method == "POST" else None)
+    form = ForgotForm(posted(request))
     if not form.is_valid():
         return render(request, "accounts/forgot.html", {"form": form})
     try:

@@ -14,8 +14,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.views.decorators.debug import sensitive_post_parameters
-from django.views.decorators.http import require_http_methods
 
+from characters.views.replies import posted, shows_and_takes
 from project.accounts.forms import SignUpForm
 from project.data import locks
 from project.models import User
@@ -31,7 +31,7 @@ def sign_up(
 
     `welcome` runs in the transaction that makes the account, so if it raises there is no account.
     """
-    form = SignUpForm(request.POST if request.method == "POST" else None)
+    form = SignUpForm(posted(request))
     if form.is_valid():
         # Hashing the password takes a while, so it happens before the transaction locks anything.
         user = form.save(commit=False)
@@ -62,7 +62,7 @@ def first_admin_path() -> str | None:
 
 @login_not_required
 @sensitive_post_parameters()
-@require_http_methods(["GET", "HEAD", "POST"])
+@shows_and_takes
 def first_admin(request: HttpRequest, token: str) -> HttpResponse:
     def check_link() -> None:
         if not constant_time_compare(request.path, first_admin_path() or ""):
@@ -91,7 +91,7 @@ def sign_up_is_open() -> bool:
 
 @login_not_required
 @sensitive_post_parameters()
-@require_http_methods(["GET", "HEAD", "POST"])
+@shows_and_takes
 def open_sign_up(request: HttpRequest) -> HttpResponse:
     if not sign_up_is_open():
         raise Http404("This site takes new players by invitation. Ask your GM for a link.")

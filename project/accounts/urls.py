@@ -7,6 +7,8 @@ from project.accounts import account, passwords, signin, signup
 urlpatterns = [
     path("", account.account, name="account"),
     path("email/", account.change_email, name="change_email"),
+    path("export/", account.export, name="export_account"),
+    path("delete/", account.delete, name="delete_account"),
     path("login/", signin.SignIn.as_view(), name="login"),
     path("logout/", login_not_required(LogoutView.as_view()), name="logout"),
     path("first/<slug:token>/", signup.first_admin, name="first_admin"),

@@ -34,8 +34,10 @@ def _check_and_migrate(draft: Path, called: str) -> None:
     with sqlite_file(draft) as alias:
         try:
             with connections[alias].cursor() as cursor:
-                sound = cursor.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-                sound = sound and not cursor.execute("PRAGMA foreign_key_check").fetchall()
+                cursor.execute("PRAGMA integrity_check")
+                sound = cursor.fetchall() == [("ok",)]
+                cursor.execute("PRAGMA foreign_key_check")
+                sound = sound and not cursor.fetchall()
             ours = User._meta.db_table in connections[alias].introspection.table_names()
         except DatabaseError as error:
             raise CommandError(f"{called} is damaged or is not a Datapad backup: {error}.") from error

@@ -67,3 +67,5 @@ def test_an_installed_datapad_serves_pages_static_files_and_rules(source, wheel,
         assets = set(re.findall(r'"(/static/[^"]+)"', gm.get("/accounts/").text + gm.get("/admin/").text))
         assert any("datapad.css" in asset for asset in assets)
         assert {gm.get(asset).status for asset in assets} == {200}
+        sample = gm.post("/campaigns/sample/")
+        assert "Reflex" in gm.get(sample.headers["Location"]).text

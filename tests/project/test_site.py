@@ -15,3 +15,10 @@ def test_static_files_are_compressed_and_cached_under_a_url_that_names_their_con
     assert "?v=" in url
     assert "max-age=31536000" in response["Cache-Control"]
     assert b"htmx" in gzip.decompress(b"".join(response.streaming_content))
+
+
+def test_what_no_database_can_be_asked_is_refused_first(table):
+    gm = table.client(table.gm)
+    assert gm.post(f"/encounters/{2**63}/change/", {"do": "better"}).status_code == 404
+    assert gm.get("/compendium/?q=%00").status_code == 400
+    assert gm.post("/accounts/login/", {"username": "y" * 100_000, "password": "x"}).status_code == 200

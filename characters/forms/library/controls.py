@@ -77,7 +77,8 @@ class Control:
             )
         if isinstance(column, models.IntegerField | models.FloatField):
             step = ' step="any"' * isinstance(column, models.FloatField)
-            return f'<input type="number"{step} {attributes} value="{shown}">'
+            limits = 'min="{min}" max="{max}"'.format_map(_form_field(column).widget.attrs)
+            return f'<input type="number" {limits}{step} {attributes} value="{shown}">'
         if (column.max_length or 0) > 300:
             return f'<textarea rows="2" maxlength="{column.max_length}" {attributes}>\n{shown}</textarea>'
         return f'<input maxlength="{column.max_length}" autocomplete="off" {attributes} value="{shown}">'
@@ -139,7 +140,8 @@ class Numbers(Control):
         return read_numbers(self.raw)
 
     def html(self, attributes: str) -> str:
-        return f'<input name="{self.name}" id="{self.name}" {attributes} value="{escape(self.raw)}">'
+        named = f'name="{self.name}" id="{self.name}"'
+        return f'<input {named} maxlength="1000" {attributes} value="{escape(self.raw)}">'
 
 
 class Named(Control):

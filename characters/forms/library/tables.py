@@ -168,6 +168,8 @@ class Table:
 class LevelTable(Table):
     """Levels are numbered by their place. A column follows its progression when that choice is changed."""
 
+    most = MOST_LEVELS
+
     def _rows(self, start: Sequence[Any], setting: Setting) -> list[Row]:
         data = setting.data
         if data is None:

@@ -4,6 +4,7 @@ from django.db import models
 
 from characters.models.fields import (
     MOST_CREDITS,
+    BoundedFloat,
     between,
     flag,
     labelled,
@@ -27,7 +28,7 @@ class WeaponGroup(Entry):
 
 class ItemFields(models.Model):
     cost = optional_number(0, MOST_CREDITS)
-    weight = models.FloatField(default=0, validators=between(0, MOST_KILOGRAMS))
+    weight = BoundedFloat(default=0, validators=between(0, MOST_KILOGRAMS))
     availability = text()
 
     class Meta:

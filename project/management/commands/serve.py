@@ -1,5 +1,7 @@
 import gc
+import signal
 import socket
+import sys
 from argparse import ArgumentParser
 from contextlib import suppress
 from ipaddress import ip_address
@@ -15,6 +17,17 @@ from project.accounts.signup import first_admin_path
 from project.data import locks, upkeep
 from project.management.base import HostCommand
 from project.prepare import prepare
+
+
+def allow_many_sockets() -> None:
+    """Each open page holds a file descriptor, and the usual soft limit is 1024, or 256 on macOS."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        # The most that macOS grants.
+        wanted = 10_240 if hard == resource.RLIM_INFINITY else min(10_240, hard)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -40,6 +53,13 @@ class Command(HostCommand):
             "--host", type=ip_address, default="127.0.0.1", help="the IP address to listen on, for a proxy"
         )
 
+    def run_from_argv(self, argv: list[str]) -> None:
+        allow_many_sockets()
+        # systemd's way of stopping is as orderly as Ctrl+C.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        with suppress(KeyboardInterrupt):
+            super().run_from_argv(argv)
+
     def handle(self, *, port: int, lan: bool, host: object, **options: Any) -> None:
         host = "0.0.0.0" if lan else str(host)
         with listen(host, port) as listener, locks.serving():
@@ -49,7 +69,7 @@ class Command(HostCommand):
             # A sheet makes thousands of small tuples and no cycles, so frequent collections find nothing.
             gc.freeze()
             gc.set_threshold(20_000)
-            with upkeep.in_background(), suppress(KeyboardInterrupt):
+            with upkeep.in_background():
                 server.run([listener])
 
     def configuration(self) -> uvicorn.Config:
