@@ -1,5 +1,7 @@
 """A GM's invitation links, and the page that one leads to."""
 
+from typing import Any
+
 import segno
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
@@ -32,7 +34,12 @@ def invite(request: HttpRequest, pk: int) -> HttpResponse:
     ]
     code = links and segno.make_qr(links[0][1]).svg_data_uri(light="#fff", scale=5)
     template = "characters/campaign/invite.html"
-    context = {"links": links, "code": code, "local_only": is_local_only(request), "form": InviteForm()}
+    context: dict[str, Any] = {
+        "links": links,
+        "code": code,
+        "local_only": is_local_only(request),
+        "form": InviteForm(),
+    }
     return campaign_page(request, seat, template, "settings", **context)
 
 
