@@ -98,6 +98,9 @@ def move_character(actor: Actor, character_id: int, campaign_id: int | None) -> 
         with campaign_write(actor, campaign_id) as arrival:
             _take_ruleset(arrival, character)
             arrive(arrival, character)
+            # What another GM allowed, or the player alone at home, is flagged until this table's GM agrees.
+            for waiver in () if arrival.is_gm else character.waivers.all():
+                arrival.delete(waiver)
             arrival.log("roster", f"{character} joins the party", character=character)
 
 

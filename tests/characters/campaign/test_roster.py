@@ -256,3 +256,11 @@ def test_a_copy_keeps_own_homebrew_that_is_not_picked_yet(table):
     original = table.character(in_campaign=False)
     store_entry(Pack.objects.create(slug="own", name="Own", site=False, character=original), feat("later", 1))
     assert table.sheet(copy_of(table, original)).library.personal == {"later"}
+
+
+def test_a_waiver_from_elsewhere_needs_the_new_gm(table):
+    finesse = {"picks": [(1, "feat", "weapon-finesse")], "waivers": frozenset({"weapon-finesse"})}
+    for owner, problems in ((table.player, ["Weapon Finesse: Needs BAB +1 (+0 at level 1)"]), (table.gm, [])):
+        hero = table.character(owner=owner, in_campaign=False, **finesse)
+        roster.move_character(table.actor(owner), hero.pk, table.campaign.pk)
+        assert table.sheet(hero).problems == problems
