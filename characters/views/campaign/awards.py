@@ -25,5 +25,5 @@ def rest(request: HttpRequest, pk: int) -> HttpResponse:
     form, party = PartyForm(posted(request), campaign), campaign.get_absolute_url()
     if form.is_valid():
         return done(request, awards.rest_party(actor_of(request), pk, form.cleaned_data["who"]).text, party)
-    intro = "A night’s rest heals, clears the condition track and brings back uses."
+    intro = "A night’s rest heals, ends passing conditions and brings back uses."
     return form_page(request, "Rest the party", "Rest", party, form, intro=intro)
