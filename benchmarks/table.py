@@ -5,7 +5,7 @@ import random
 from benchmarks.harness import times_floor
 from characters.actions.new_character import store_character
 from characters.actions.write import Actor, campaign_write
-from characters.models import CharacterClass
+from characters.models.library.classes import CharacterClass
 from characters.rules.choices import Choices
 from tests.building import shipped_library
 from tests.characters.random_builds import random_build

@@ -25,6 +25,11 @@ class UserAdmin(CheckedAdmin):
         own = ["is_active", "is_staff", "is_superuser"] if obj == request.user else []
         return [*self.readonly_fields, *own]
 
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        # Without staff status a new admin could not open the admin.
+        obj.is_staff |= obj.is_superuser
+        super().save_model(request, obj, form, change)
+
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 

@@ -1,6 +1,7 @@
 """A backup is one SQLite file with its migration history, taken from one snapshot of either database."""
 
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,13 +15,14 @@ from django.utils import timezone
 from project.data.rows import replace_rows, sqlite_file
 from project.data.schema import History
 
+DRAFT = ".draft-"
 KEPT = {"daily": 14, "before-upgrade": 5, "before-restore": 5}
 
 
 @contextmanager
 def draft_beside(path: Path) -> Iterator[Path]:
     """An empty private file on the same disk as `path`, gone afterwards unless it was published."""
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".draft-") as folder:
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=DRAFT) as folder:
         draft = Path(folder) / "draft.sqlite3"
         draft.touch(mode=0o600)
         yield draft
@@ -71,6 +73,9 @@ def next_automatic(kind: str) -> Iterator[Path]:
     """Names the next backup of a kind. The oldest go only once it has been written."""
     folder: Path = settings.DATAPAD_HOME / "backups"
     folder.mkdir(mode=0o700, exist_ok=True)
+    # Left by a crash. Callers hold the upkeep lock, so none is in use.
+    for draft in folder.glob(f"{DRAFT}*"):
+        shutil.rmtree(draft)
     yield folder / f"{kind}-{timezone.now():%Y-%m-%d-%H%M%S-%f}.sqlite3"
     for old in automatic(kind)[: -KEPT[kind]]:
         old.unlink()

@@ -140,7 +140,7 @@ def test_an_older_program_refuses_a_newer_database(played, new_site, database):
 
 def test_serve_backs_up_once_a_day_and_keeps_a_bounded_number(played, new_site):
     site = new_site(restored=played.backup)
-    (site.home / "backups").mkdir()
+    (site.home / "backups/.draft-of-a-crash").mkdir(parents=True)
     two_days_ago = time.time() - 2 * 86400
     for day in range(1, KEPT["daily"] + 1):
         old = site.home / f"backups/daily-2001-01-{day:02}.sqlite3"
@@ -149,7 +149,7 @@ def test_serve_backs_up_once_a_day_and_keeps_a_bounded_number(played, new_site):
     with site:
         wait_for(lambda: not (site.home / "backups/daily-2001-01-01.sqlite3").exists(), "the daily backup")
     kept = automatic(site, "daily")
-    assert len(kept) == KEPT["daily"]
+    assert len(kept) == len(list(site.home.glob("backups/*"))) == KEPT["daily"]
     assert ("gm",) in sql(kept[-1], "SELECT username FROM project_user")
 
     shell(site, "from project.data.upkeep import do_round; do_round()")

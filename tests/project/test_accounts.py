@@ -192,3 +192,11 @@ def test_an_admin_cannot_step_down_alone(client, gm):
         client.post(reverse("admin:project_user_change", args=[gm.pk]), {"username": "gm"}).status_code == 302
     )
     assert User.objects.filter(is_superuser=True, is_staff=True, is_active=True).exists()
+
+
+def test_a_new_admin_can_open_the_admin(client, gm, kira):
+    client.force_login(gm)
+    changes = {"username": "kira", "is_active": "on", "is_superuser": "on"}
+    client.post(reverse("admin:project_user_change", args=[kira.pk]), changes)
+    client.force_login(kira)
+    assert client.get("/admin/").status_code == 200

@@ -1,6 +1,10 @@
 import gzip
 
+import pytest
+from django.db import connection
 from django.templatetags.static import static
+
+from characters.models import Notes
 
 
 def test_health_needs_no_account(client, db):
@@ -22,3 +26,19 @@ def test_what_no_database_can_be_asked_is_refused_first(table):
     assert gm.post(f"/encounters/{2**63}/change/", {"do": "better"}).status_code == 404
     assert gm.get("/compendium/?q=%00").status_code == 400
     assert gm.post("/accounts/login/", {"username": "y" * 100_000, "password": "x"}).status_code == 200
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="only SQLite can be told that its disk is full")
+def test_sqlites_own_disk_full_error_is_explained(transactional_db, table):
+    character, player = table.character(), table.client(table.player)
+    player.raise_request_exception = False
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM")
+        cursor.execute("PRAGMA max_page_count=1")
+    try:
+        notes = {"text": "word " * 10_000, "version": Notes().version}
+        response = player.post(f"/characters/{character.pk}/notes/", notes)
+    finally:
+        connection.close()
+    assert (response.status_code, "disk is full" in response.text) == (507, True)
+    assert not Notes.objects.exists()
