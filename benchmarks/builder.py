@@ -9,7 +9,7 @@ from benchmarks.harness import times_floor
 def figures(visitor, character):
     build = f"{character.get_absolute_url()}build/"
     # No pair comes twice, so no edit finds its sheet memoised.
-    edits = ((ability, score) for score in range(20, 99) for ability in ("dex", "str", "con"))
+    edits = ((ability, score) for score in range(20, 99) for ability in ("dex", "str", "wis"))
     searches = itertools.cycle(["s", "sh", "sho", "shot", "de", "def", "arm"])
 
     def edit():
