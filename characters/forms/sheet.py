@@ -1,12 +1,15 @@
 """The sheet's forms. A small form's fields are named after the arguments of the action that it feeds."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
+from django.forms.utils import flatatt
+from django.utils.safestring import SafeString
 
 from characters.actions.personal import MOST_PORTRAIT_BYTES, encoded_portrait
+from characters.forms.library.controls import select
 from characters.models import Possession
 from characters.models.fields import MOST_CREDITS, NAME_LENGTH
 from characters.models.personal import MOST_NOTE_LENGTH
@@ -182,8 +185,17 @@ class PossessionForm(forms.ModelForm[Possession]):
         return text
 
 
+class LongSelect(forms.Select):
+    """Drawn as one string. Django renders two templates for each option, and a library has thousands."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        attributes = flatatt(self.build_attrs(self.attrs, {**(attrs or {}), "name": name}))
+        return SafeString(select(attributes, cast(list[tuple[str, str]], self.choices), value or ""))
+
+
 class CustomItemForm(PossessionForm):
     item = forms.ChoiceField(
+        widget=LongSelect,
         label="Works like",
         required=False,
         help_text="A weapon takes its group, range and size from this. Figures left blank are this item’s.",
