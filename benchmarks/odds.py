@@ -13,10 +13,11 @@ import icepool
 from benchmarks.harness import medians, serving, signed_in, times_floor
 from benchmarks.report import Figure
 from characters.rules.formula import parse
-from combat.rules.advisor import MAX_BUDGET, Aim, Prices, Question, advise, improved
+from combat.rules.advisor import advise
 from combat.rules.attack import Location
 from combat.rules.distribution import MAX_DICE, MAX_GOAL, MAX_REPEATS, MAX_TOTALS
 from combat.rules.odds import MAX_DAMAGE_DICE, Odds, plain_matchup
+from combat.rules.plans import MAX_BUDGET, Aim, Prices, Question, improved
 from project.models import User
 
 TIMES_FASTER = 15

@@ -114,7 +114,8 @@ CRISPY_TEMPLATE_PACK = "datapad"
 SQLITE_OPTIONS = {
     "transaction_mode": "IMMEDIATE",
     "timeout": 20,
-    "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+    # Each thread has a page cache, which any other thread's write empties, so a large one only costs memory.
+    "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-500",
 }
 database: dict[str, Any] = (
     env.db_url("DATABASE_URL")

@@ -4,12 +4,13 @@ import asyncio
 from contextlib import suppress
 from typing import Any
 
-from channels.auth import AuthMiddlewareStack
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 from channels.routing import URLRouter
 from django.conf import settings
-from django.http import Http404, QueryDict
+from django.contrib.auth import get_user
+from django.contrib.sessions.middleware import SessionMiddleware
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict, parse_cookie
 from django.http.request import split_domain_port, validate_host
 from django.urls import path, re_path
 
@@ -21,14 +22,27 @@ HEARTBEAT_SECONDS = 15
 REMOVED = 4403
 
 
-def is_our_page(scope: dict[str, Any]) -> bool:
+def _is_our_page(origin: str, host: str) -> bool:
     """Browsers send cookies with any site's socket, so only the origin shows whose page is asking."""
-    headers = {name: value.decode("latin-1") for name, value in scope["headers"]}
-    origin, host = headers.get(b"origin", ""), headers.get(b"host", "")
     if origin in settings.CSRF_TRUSTED_ORIGINS:
         return True
     known_host = validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS)
     return known_host and origin in (f"http://{host}", f"https://{host}")
+
+
+def member_asking(scope: dict[str, Any], campaign_id: int) -> int:
+    """Their id. Channels' own middleware would keep a session and a user for as long as each socket lasts."""
+    headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
+    if not _is_our_page(headers.get("origin", ""), headers.get("host", "")):
+        raise Http404
+    request = HttpRequest()
+    request.COOKIES = parse_cookie(headers.get("cookie", ""))
+    SessionMiddleware(HttpResponse).process_request(request)
+    user_id: int | None = get_user(request).pk
+    if user_id is None:
+        raise Http404
+    campaign_seat(user_id, campaign_id)
+    return user_id
 
 
 class Refused(AsyncWebsocketConsumer):  # type: ignore[misc]
@@ -42,18 +56,16 @@ class Notices(AsyncWebsocketConsumer):  # type: ignore[misc]
     listener: Listener | None = None
 
     async def connect(self) -> None:
-        user, campaign_id = self.scope["user"], self.scope["url_route"]["kwargs"]["pk"]
+        campaign_id = self.scope["url_route"]["kwargs"]["pk"]
         try:
-            if not (is_our_page(self.scope) and user.is_authenticated):
-                raise Http404
-            await database_sync_to_async(campaign_seat)(user.pk, campaign_id)
+            user_id = await database_sync_to_async(member_asking)(self.scope, campaign_id)
         except Http404:
             await self.close()
             return
         await self.accept()
         query = QueryDict(self.scope["query_string"])
         seen = query.get("seen", "")[:18]
-        self.listener = Listener(campaign_id, user.pk, "gm" in query, int(seen) if seen.isdecimal() else None)
+        self.listener = Listener(campaign_id, user_id, "gm" in query, int(seen) if seen.isdecimal() else None)
         self.relaying = asyncio.create_task(self.relay(self.listener))
         watcher.add(self.listener)
 
@@ -80,6 +92,4 @@ class Notices(AsyncWebsocketConsumer):  # type: ignore[misc]
                 self.relaying.cancel()
 
 
-sockets = AuthMiddlewareStack(
-    URLRouter([path("campaigns/<int:pk>/live/", Notices.as_asgi()), re_path("", Refused.as_asgi())])
-)
+sockets = URLRouter([path("campaigns/<int:pk>/live/", Notices.as_asgi()), re_path("", Refused.as_asgi())])

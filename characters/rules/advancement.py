@@ -355,7 +355,7 @@ def why_increase_closed(ability: str, standing: Standing) -> list[str]:
     return ["Already raised at this level"] if again else []
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=256)
 def advance(build: Build, library: Library, dark_side: int = 0) -> Advancement:
     """Every level of the build, planned ones included."""
     return _Walk(build, library, dark_side).run()

@@ -400,6 +400,6 @@ class Sheet(Bearer):
         return numbers
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=256)
 def sheet(choices: Choices, library: Library) -> Sheet:
     return Sheet(choices, library)

@@ -6,9 +6,9 @@ from characters.rules.damage import Body
 from characters.rules.formula import Formula, parse
 from characters.rules.refusal import Refusal
 from combat.forms.lab import formula_field
-from combat.rules.advisor import MAX_BUDGET, Aim
 from combat.rules.attack import Defender, Pool
 from combat.rules.distribution import MAX_REPEATS
+from combat.rules.plans import MAX_BUDGET, Aim
 
 TYPICAL, TYPED = "typical", "typed"
 MOST_TYPED = 9999

@@ -5,93 +5,31 @@ odds are exact, and they are combined in double precision, for all the splits at
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from enum import StrEnum
-from itertools import accumulate, takewhile
 from operator import mul
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from characters.rules.dice import Kind
 from characters.rules.refusal import Refusal
-from combat.rules.attack import Location, Matchup, Outcome, Pool, PoolAttack
+from combat.rules.attack import Location, Matchup, Outcome, Pool
 from combat.rules.distribution import require_reachable, totals
 from combat.rules.odds import hardest, hit_points, losses, results
+from combat.rules.plans import (
+    MAX_BUDGET,
+    PLACES,
+    Advice,
+    Aim,
+    Plan,
+    Question,
+    affordable,
+    defended,
+    improved,
+)
 
-MAX_BUDGET = 300
-MAX_EXTRA_DICE = 35
 DUEL_ROUNDS = 20
-# A gain past this decimal place is not worth a point.
-_PLACES = 9
 
 Floats = NDArray[np.float64]
-
-
-class Aim(StrEnum):
-    DAMAGE = "damage"
-    DROP = "drop"
-    DUEL = "duel"
-
-
-class Prices(NamedTuple):
-    """What each further purchase would cost, in order, for each of a talent's formulas."""
-
-    offensive: Sequence[int] = ()
-    defensive: Sequence[int] = ()
-    damage: Sequence[int] = ()
-    # The dice that one purchase gives, in the same order.
-    steps: tuple[int, ...] = (1, 1, 1)
-
-
-class Plan(NamedTuple):
-    """Purchases for each formula. `value` is damage per attack or a chance, as the aim has it."""
-
-    offensive: int
-    defensive: int
-    damage: int
-    cost: int
-    value: float
-
-
-class Advice(NamedTuple):
-    before: float
-    # The best plan for each number of Damage dice bought, from none upwards.
-    trade_off: tuple[Plan, ...]
-
-    def best(self, count: int = 3) -> list[Plan]:
-        """The best plans first, leaving out any that gains nothing or costs more for no more."""
-        plans: list[Plan] = []
-        for plan in sorted(self.trade_off, key=lambda plan: (-round(plan.value, _PLACES), plan.cost)):
-            tied = plans and round(plan.value, _PLACES) == round(plans[-1].value, _PLACES)
-            if round(plan.value, _PLACES) > round(self.before, _PLACES) and not tied:
-                plans.append(plan)
-        return plans[:count]
-
-
-@dataclass(frozen=True, slots=True)
-class Question:
-    """`matchup` is the talent against the foe. A duel also needs the foe's possible `replies`."""
-
-    matchup: Matchup
-    prices: Prices
-    budget: int
-    aim: Aim = Aim.DAMAGE
-    attacks: int = 3
-    replies: tuple[Matchup, ...] = ()
-
-
-def improved(matchup: Matchup, offensive: int = 0, damage: int = 0) -> Matchup:
-    attack = matchup.attack
-    assert isinstance(attack, PoolAttack)
-    pools = attack.offensive.with_extra_dice(offensive), attack.damage.with_extra_dice(damage)
-    return Matchup(replace(attack, offensive=pools[0], damage=pools[1]), matchup.defender, matchup.situation)
-
-
-def defended(reply: Matchup, defensive: int) -> Matchup:
-    defender = replace(reply.defender, defensive=reply.defender.defensive.with_extra_dice(defensive))
-    return replace(reply, defender=defender)
 
 
 class _Choices:
@@ -175,10 +113,7 @@ def _dropped_by(replies: Sequence[Matchup], defenses: Sequence[int]) -> Floats:
         _Choices([defended(reply, dice) for dice in defenses], [reply.attack.damage]) for reply in replies
     ]
     chosen = (
-        np.array([option.expected_damage()[:, 0] for option in options])
-        .round(_PLACES)
-        .argmax(axis=0)
-        .tolist()
+        np.array([option.expected_damage()[:, 0] for option in options]).round(PLACES).argmax(axis=0).tolist()
     )
     curves = {index: options[index].dropped(DUEL_ROUNDS)[:, 0] for index in set(chosen)}
     return np.array([curves[index][defense] for defense, index in enumerate(chosen)])
@@ -194,11 +129,6 @@ def _duel(mine: Floats, theirs: Floats) -> Floats:
     theirs_later = 1 - theirs_at.cumsum(axis=-1)
     chances: Floats = np.einsum("rdt,ft->rdf", mine_at, theirs_later + theirs_at / 2)
     return chances
-
-
-def affordable(prices: Sequence[int], budget: int) -> list[int]:
-    """The cost of 0, 1, 2... dice, as far as the budget goes."""
-    return [0, *takewhile(lambda cost: cost <= budget, accumulate(prices[:MAX_EXTRA_DICE]))]
 
 
 def advise(question: Question) -> Advice:
@@ -220,7 +150,7 @@ def advise(question: Question) -> Advice:
         values = (mine.dropped(question.attacks)[:, :, -1] if drop else mine.expected_damage())[:, :, None]
 
     costs = np.add.outer(np.add.outer(offensive, damage), defensive)
-    scores = np.where(costs <= budget, values.round(_PLACES), -1)
+    scores = np.where(costs <= budget, values.round(PLACES), -1)
     tied_for_best = scores == scores.max(axis=(0, 2), keepdims=True)
     cheapest = np.where(tied_for_best, costs, budget + 1).transpose(1, 0, 2).reshape(len(damage), -1)
     plans = []

@@ -12,8 +12,8 @@ from characters.rules.refusal import Refusal
 from characters.rules.sheet import Sheet, sheet
 from characters.rules.tables import ABILITIES
 from combat.rules import profiles
-from combat.rules.advisor import MAX_EXTRA_DICE, Aim, Plan, Prices, Question, affordable, improved
 from combat.rules.attack import D20Attack, Matchup
+from combat.rules.plans import MAX_EXTRA_DICE, Aim, Plan, Prices, Question, affordable, improved
 from combat.rules.tactics import Option, ranked_attacks
 
 TYPICAL_SCORE = 14

@@ -16,9 +16,9 @@ from characters.views.replies import cleaned, go_to
 from characters.views.requests import actor_of, is_htmx, user_id
 from combat.actions.plans import buy_plan
 from combat.forms.odds import AdvisorForm, PlanForm
-from combat.rules.advisor import Aim, Plan, Question, advise
 from combat.rules.odds import Odds, hit_points, percent
 from combat.rules.planning import Study, rested, typical_foe
+from combat.rules.plans import Aim, Plan, Question
 from combat.views.chart import Series, line_chart
 from combat.views.odds import average, known_characters
 from combat.views.throttle import throttled
@@ -52,6 +52,9 @@ def _plan(study: Study, plan: Plan) -> dict[str, Any]:
 
 
 def _advice(study: Study, question: Question) -> dict[str, Any]:
+    # NumPy costs each worker 12 MB, so it loads when someone first asks for advice.
+    from combat.rules.advisor import advise
+
     advice, chances, measure = advise(question), question.aim is not Aim.DAMAGE, _measure(question)
     shown = percent if chances else average
     best, now, defender = advice.best(), Odds(study.matchup), study.matchup.defender

@@ -10,9 +10,6 @@ from itertools import islice
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import ParseError
 
-from openpyxl import load_workbook
-from openpyxl.utils import get_column_letter
-
 from characters.rules.refusal import Refusal
 
 MOST_ROWS = 5000
@@ -67,6 +64,9 @@ def _limited(rows: Iterable[Sequence[object]]) -> Rows:
 
 
 def _worksheets(content: bytes) -> dict[str, Rows]:
+    # With NumPy, which it imports, openpyxl costs each worker 18 MB. It loads when it is first needed.
+    from openpyxl import load_workbook
+
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             if sum(part.file_size for part in archive.infolist()) > MOST_UNZIPPED:
@@ -133,5 +133,7 @@ def read_grid(content: bytes, field_of: Callable[[str], str], is_wanted: Callabl
     body = [(number, row) for number, row in rows.items() if number > top and row != header]
     if spilt := next((number for number, row in body if any(row[len(header) :])), None):
         raise Refusal(f"Row {spilt} has more cells than the header. Quote any cell with a separator in it.")
+    from openpyxl.utils import get_column_letter
+
     columns = [Column(get_column_letter(n), title, field_of(title)) for n, title in enumerate(header, 1)]
     return Grid(columns, [(number, (row + [""] * len(header))[: len(header)]) for number, row in body])

@@ -1,4 +1,6 @@
+import ctypes
 import gc
+import platform
 import signal
 import socket
 import sys
@@ -17,6 +19,8 @@ from project.accounts.signup import first_admin_path
 from project.data import locks, upkeep
 from project.management.base import HostCommand
 from project.prepare import prepare
+
+M_ARENA_MAX = -8
 
 
 def allow_many_sockets() -> None:
@@ -42,6 +46,12 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
+def share_one_heap() -> None:
+    """glibc gives each thread its own. Python's threads take turns, so that only strands freed memory."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+
+
 class Command(HostCommand):
     help = "Migrates, loads the shipped rules and serves the site."
 
@@ -63,6 +73,7 @@ class Command(HostCommand):
     def handle(self, *, port: int, lan: bool, host: object, **options: Any) -> None:
         host = "0.0.0.0" if lan else str(host)
         with listen(host, port) as listener, locks.serving():
+            share_one_heap()
             prepare(self.say)
             server = uvicorn.Server(self.configuration())
             self.announce(host, listener.getsockname()[1], lan)

@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 
 from characters.rules.formula import parse
 from characters.rules.refusal import Refusal
-from combat.rules.advisor import Aim, Prices, Question, advise, defended, improved
+from combat.rules.advisor import advise
 from combat.rules.attack import D20Attack, Matchup, Pool
 from combat.rules.odds import Odds, plain_matchup
+from combat.rules.plans import Aim, Prices, Question, defended, improved
 from tests.combat.rules.test_odds import d20_attacks, defenders, pool_attacks
 
 HIT_PRICES = [(die + 1) // 2 for die in range(1, 40)]

@@ -6,10 +6,11 @@ import pytest
 from characters.rules.choices import Adjustment, FixedAttack, Purchase
 from characters.rules.refusal import Refusal
 from combat.rules import profiles
-from combat.rules.advisor import Aim, advise
+from combat.rules.advisor import advise
 from combat.rules.forecast import Group, assault, attacks_to_drop
 from combat.rules.odds import Odds
 from combat.rules.planning import Study, rested, typical_foe
+from combat.rules.plans import Aim
 from combat.rules.tactics import best_attack, trades
 from tests.building import hero_sheet
 
