@@ -20,7 +20,7 @@ from characters.models.rows import rows
 
 logger = logging.getLogger(__name__)
 
-POLL_SECONDS = 0.05
+POLL_SECONDS = 0.025
 RETRY_SECONDS = 1.0
 
 

@@ -1,6 +1,7 @@
 """Loads any number of characters' choices in one query, which sees a write whole or not at all."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from threading import Lock
 from typing import Any
 
 from django.db.models import Model
@@ -22,6 +23,8 @@ ROW_FIELDS: dict[str, tuple[type[Model], Any]] = {
     "adjustments": (models.Adjustment, choices.Adjustment),
     "fixed_attacks": (models.FixedAttack, choices.FixedAttack),
 }
+# After a change a table's pages all ask for the same sheets at once. In turn, only the first computes them.
+_computing = Lock()
 _OF_CHARACTERS = "character_id IN ({characters})"
 _STATES = "id IN ({states}) OR (own AND character_id IN ({characters}))"
 _OF_STATES = f"state_id IN (SELECT id FROM {PlayState._meta.db_table} WHERE {_STATES})"
@@ -104,10 +107,10 @@ def sheets_in_play(wanted: Sequence[tuple[Character, int | None]]) -> list[Sheet
     """A sheet for each character and play state's id; None means its own. Load `campaign` with them."""
     characters = {character.pk: character for character, _ in wanted}
     shelf = Shelf({c.campaign_id for c in characters.values() if c.campaign_id}, list(characters))
-    return [
-        sheet(chosen, shelf.library_of(character))
-        for (character, _), chosen in zip(wanted, _choices(wanted), strict=True)
-    ]
+    libraries = [shelf.library_of(character) for character, _ in wanted]
+    loaded = _choices(wanted)
+    with _computing:
+        return list(map(sheet, loaded, libraries))
 
 
 def sheets_of(characters: Iterable[Character]) -> list[Sheet]:

@@ -6,11 +6,13 @@ from characters.rules.choices import Build, Choices, HouseRules, Level, Possessi
 from characters.rules.dice import Dice, Kind, roll_formula
 from characters.rules.entries import CharacterClass, Item, Species, SuggestedBuild
 from characters.rules.formula import parse
+from characters.rules.formula_talents import even_purchases
 from characters.rules.hit_dice import hit_dice
 from characters.rules.library import Library
 from characters.rules.options import class_options, standing_at
 from characters.rules.refusal import Refusal
 from characters.rules.scores import STANDARD_ARRAY, arranged
+from characters.rules.sheet import sheet
 from characters.rules.standing import Standing
 from characters.rules.suggestions import suggested_picks, suggestion_for
 from characters.rules.tables import ABILITIES
@@ -37,6 +39,14 @@ def _credits(character_class: CharacterClass, dice: Dice | None) -> int:
     if dice:
         return max(roll_formula(formula, Kind.DAMAGE, {}, dice).total, 0)
     return max(formula.constant + sum(t.number * (t.sides + 1) * t.multiplier for t in formula.dice) // 2, 0)
+
+
+def _with_points_spent(choices: Choices, library: Library) -> Choices:
+    """On its own attacking talent if it has one, or else on the one that everyone has."""
+    unspent = sheet(choices, library)
+    attacking = (line for line in unspent.formula_talents.values() if line.offensive and line.defensive)
+    line = min(attacking, key=lambda each: each.talent.everyone, default=None)
+    return choices._replace(purchases=even_purchases(line, unspent.talent_points.total)) if line else choices
 
 
 def newcomer(
@@ -75,6 +85,7 @@ def newcomer(
     possessions = tuple(
         Possession(slug, quantity=gear.count(slug), equipped=True) for slug in dict.fromkeys(gear)
     )
-    return Newcomer(
-        Choices(name, build=build, possessions=possessions), credits, followed.slug if followed else ""
-    )
+    choices = Choices(name, build=build, possessions=possessions)
+    if followed is None:
+        return Newcomer(choices, credits, "")
+    return Newcomer(_with_points_spent(choices, library), credits, followed.slug)

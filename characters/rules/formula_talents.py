@@ -1,9 +1,11 @@
 """Formula talents as a character has them: improvements bought, their prices, and dice gained or lost."""
 
 from collections.abc import Mapping
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from characters.rules.bearer import Bearer
+from characters.rules.choices import Purchase
 from characters.rules.entries import CostScale, FormulaTalent, Improvement
 from characters.rules.formula import Formula, parse
 from characters.rules.numbers import Number, Part, nonzero
@@ -33,6 +35,11 @@ class ImprovementLine(NamedTuple):
     @property
     def next_price(self) -> int | None:
         return self.price(self.times + 1) if self.times < self.most else None
+
+    def times_within(self, budget: int) -> int:
+        """How often the budget buys it, starting from none."""
+        totals = accumulate(self.price(number) for number in range(1, self.most + 1))
+        return sum(1 for _ in takewhile(lambda total: total <= budget, totals))
 
 
 class PoolLine(NamedTuple):
@@ -150,11 +157,14 @@ def _default_purchases(bearer: Bearer, talent: FormulaTalent) -> dict[str, int]:
     improvement = next((each for each in talent.improvements if each.kind == "defensive"), None)
     if improvement is None:
         return {}
-    line = _improvement_line(bearer, talent, improvement, 0)
-    while line.next_price is not None and line.next_price <= budget:
-        budget -= line.next_price
-        line = line._replace(times=line.times + 1)
-    return {improvement.slug: line.times}
+    return {improvement.slug: _improvement_line(bearer, talent, improvement, 0).times_within(budget)}
+
+
+def even_purchases(line: TalentLine, points: int) -> tuple[Purchase, ...]:
+    """An equal share of the points in each of the talent's formulas."""
+    dice = {each.improvement.kind: each for each in line.improvements if each.improvement.kind in DICE_KINDS}
+    bought = ((each.improvement.slug, each.times_within(points // len(dice))) for each in dice.values())
+    return tuple(Purchase(line.talent.slug, slug, times) for slug, times in bought if times)
 
 
 def talent_lines(bearer: Bearer) -> dict[str, TalentLine]:

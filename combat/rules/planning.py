@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from characters.rules.choices import Build, Choices, Level, Play, Purchase
+from characters.rules.choices import Build, Choices, Level, Play
 from characters.rules.entries import CharacterClass
-from characters.rules.formula_talents import DICE_KINDS, ImprovementLine, TalentLine
+from characters.rules.formula_talents import DICE_KINDS, ImprovementLine, TalentLine, even_purchases
 from characters.rules.refusal import Refusal
 from characters.rules.sheet import Sheet, sheet
 from characters.rules.tables import ABILITIES
 from combat.rules import profiles
 from combat.rules.attack import D20Attack, Matchup
-from combat.rules.plans import MAX_EXTRA_DICE, Aim, Plan, Prices, Question, affordable, improved
+from combat.rules.plans import MAX_EXTRA_DICE, Aim, Plan, Prices, Question, improved
 from combat.rules.tactics import Option, ranked_attacks
 
 TYPICAL_SCORE = 14
@@ -47,13 +47,8 @@ def typical_foe(character: Sheet) -> Sheet:
     levels = tuple(Level(each.slug) for each in classes[len(classes) // 2 :][:1]) * max(character.level, 1)
     build = Build(scores=(TYPICAL_SCORE,) * len(ABILITIES), levels=levels, house=character.house)
     unspent = sheet(Choices("A typical foe", build=build), library)
-    share = unspent.talent_points.total // len(DICE_KINDS)
-    purchases = tuple(
-        Purchase(line.talent.slug, each.improvement.slug, len(affordable(_prices(each), share)) - 1)
-        for line in list(unspent.formula_talents.values())[:1]
-        for kind in DICE_KINDS
-        if (each := _improvement(line, kind))
-    )
+    line = next(iter(unspent.formula_talents.values()), None)
+    purchases = even_purchases(line, unspent.talent_points.total) if line else ()
     return sheet(unspent.choices._replace(purchases=purchases), library)
 
 

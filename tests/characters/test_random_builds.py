@@ -59,3 +59,4 @@ def test_a_suggested_build_leaves_nothing_to_choose(start):
         found = sheet(made.choices, LIBRARY)
         assert (found.level, found.problems, found.advancement.open_slots) == (level, [], [])
         assert made.credits >= 0 and found.inventory
+        assert 0 <= found.talent_points_left < found.talent_points.total / 3

@@ -21,7 +21,14 @@ from characters.rules.slots import EXTRA, SLOT_KINDS
 from characters.rules.vitals import hit_die
 from characters.views.builder.overview import show_overview
 from characters.views.builder.page import build_url, builder_page, class_lists, level_url
-from characters.views.builder.picker import CHIP_KINDS, MOST_ROWS, picker_chips, picker_rows, switched_kinds
+from characters.views.builder.picker import (
+    CHIP_KINDS,
+    MOST_FOUND,
+    MOST_ROWS,
+    picker_chips,
+    picker_rows,
+    switched_kinds,
+)
 from characters.views.drawing import drawn
 from characters.views.replies import cleaned, sent
 from characters.views.requests import actor_of, is_htmx, user_id
@@ -74,9 +81,10 @@ def _picker(sheet: Sheet, number: int, slot: Slot, asked: dict[str, Any], is_gm:
     if not (slot.open or replacing or slot.kind == EXTRA):
         return context
     rows = picker_rows(sheet, build, number, slot.kind, asked.get("q", ""))
+    most = MOST_FOUND if context["q"] else MOST_ROWS
     options = {"is_gm": is_gm, "searching": bool(context["q"])}
-    shown = [drawn("characters/builder/option.html", row=row, **options) for row in rows[:MOST_ROWS]]
-    return context | {"searchable": True, "rows": shown, "more": max(len(rows) - MOST_ROWS, 0)}
+    shown = [drawn("characters/builder/option.html", row=row, **options) for row in rows[:most]]
+    return context | {"searchable": True, "rows": shown, "more": max(len(rows) - most, 0)}
 
 
 def _may_pick(access: Access, number: int) -> bool:

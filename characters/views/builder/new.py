@@ -1,9 +1,11 @@
 """The page that starts a character."""
 
+from functools import lru_cache
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
 from django.views.decorators.http import require_http_methods
 
 from characters.actions.identity import create_character
@@ -37,13 +39,18 @@ def open_species(library: Library, banned: frozenset[str]) -> list[Species]:
     return sorted(offered, key=lambda each: (each.droid, bool(each.effects)))
 
 
-def _choices(library: Library, banned: frozenset[str]) -> dict[str, Any]:
+@lru_cache(maxsize=32)
+def _species_chips(library: Library, banned: frozenset[str], chosen: str) -> str:
+    species = [(each, species_line(each, library)) for each in open_species(library, banned)]
+    return render_to_string("characters/builder/new.html#species", {"species": species, "chosen": chosen})
+
+
+def _classes(library: Library, banned: frozenset[str]) -> dict[str, Any]:
     classes = [
         each for each in library.all(CharacterClass) if each.status == "open" and each.slug not in banned
     ]
     builds = library.offered(SuggestedBuild)
     return {
-        "species": [(each, species_line(each, library)) for each in open_species(library, banned)],
         "classes": [
             (
                 each,
@@ -85,11 +92,13 @@ def new_character(request: HttpRequest) -> HttpResponse:
         else:
             return redirect(build_url(character.pk))
     library = campaign_library(campaign) if campaign else ruleset_library(ruleset)
+    banned = frozenset(campaign.banned if campaign else ())
     context = {
         "form": form,
         "campaign": campaign,
         "ruleset": library.ruleset,
         "rulesets": [] if campaign else sorted(offered, key=lambda each: each.slug != DEFAULT_RULESET),
-        **_choices(library, frozenset(campaign.banned if campaign else ())),
+        "species": _species_chips(library, banned, getattr(form, "cleaned_data", {}).get("species", "")),
+        **_classes(library, banned),
     }
     return render(request, "characters/builder/new.html", context, status=422 if form.errors else 200)

@@ -14,6 +14,7 @@ from characters.rules.slots import EXTRA
 # These are short lists of names, so they are drawn as chips that switch on and off.
 CHIP_KINDS = ("ability", "skill", "rank", "language")
 MOST_ROWS = 80
+MOST_FOUND = 20
 _MOST_CHANGES = 4
 
 
@@ -99,8 +100,11 @@ def picker_rows(current: Sheet, build: Build, level: int, kind: str, search: str
     rows, words = _rows(current, build, level, kind), search.casefold().split()
     if not words:
         return [row for row in rows if row.listed]
-    found = (row for row in rows if all(word in row.searchable for word in words))
-    return sorted(found, key=lambda row: (not row.ways, words[0] not in row.name.casefold()))
+    found = list(rows)
+    for word in words:
+        found = [row for row in found if word in row.searchable]
+    # A row's searchable text starts with its name.
+    return sorted(found, key=lambda row: (not row.ways, row.searchable.find(words[0]) >= len(row.name)))
 
 
 class Chip(NamedTuple):
