@@ -3,7 +3,8 @@
 import itertools
 import secrets
 
-from benchmarks.harness import times_floor
+from benchmarks.harness import medians, times_floor
+from benchmarks.report import Figure
 
 
 def figures(visitor, character):
@@ -22,5 +23,12 @@ def figures(visitor, character):
 
     yield times_floor("A score changed in the builder", visitor, edit, 5)
     yield times_floor("A picker search", visitor, search, 6)
+    # Each edit makes the picker one that the server has not seen.
+    _, floor, taken = medians(
+        edit, lambda: visitor.get("/floor"), lambda: visitor.get(f"{build}18/?slot=feat"), rounds=20
+    )
+    yield Figure(
+        "A picker, first opened", taken / floor, "× floor", 30, f"{taken:.1f} ms, floor {floor:.1f} ms"
+    )
     for page in ("", "18/?slot=feat", "20/class/"):
         yield times_floor(f"The builder's /{page}", visitor, lambda page=page: visitor.get(build + page), 30)

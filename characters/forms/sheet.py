@@ -1,7 +1,7 @@
 """The sheet's forms. A small form's fields are named after the arguments of the action that it feeds."""
 
 from collections.abc import Mapping
-from typing import Any, cast
+from typing import Any
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
@@ -15,7 +15,7 @@ from characters.models.fields import MOST_CREDITS, NAME_LENGTH
 from characters.models.personal import MOST_NOTE_LENGTH
 from characters.rules.bearer import Owned
 from characters.rules.dice import FORMULA_KINDS, MAX_TYPED_LENGTH
-from characters.rules.entries import Armor, Item, Weapon
+from characters.rules.entries import Armor, Weapon
 from characters.rules.formula import MAX_LENGTH, parse
 from characters.rules.prices import MARKETS
 from characters.rules.refusal import Refusal
@@ -188,13 +188,17 @@ class PossessionForm(forms.ModelForm[Possession]):
 class LongSelect(forms.Select):
     """Drawn as one string. Django renders two templates for each option, and a library has thousands."""
 
+    offered: tuple[tuple[str, str], ...] = ()
+
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
         attributes = flatatt(self.build_attrs(self.attrs, {**(attrs or {}), "name": name}))
-        return SafeString(select(attributes, cast(list[tuple[str, str]], self.choices), value or ""))
+        return SafeString(select(attributes, self.offered, value or ""))
 
 
 class CustomItemForm(PossessionForm):
-    item = forms.ChoiceField(
+    # The action refuses an item that is not stocked, so the field need not go through them all.
+    item = forms.CharField(
+        max_length=NAME_LENGTH,
         widget=LongSelect,
         label="Works like",
         required=False,
@@ -202,13 +206,11 @@ class CustomItemForm(PossessionForm):
     )
     field_order = ["name", "item"]
 
-    def __init__(self, data: Mapping[str, Any] | None, items: list[Item], d20: bool) -> None:
+    def __init__(self, data: Mapping[str, Any] | None, items: tuple[tuple[str, str], ...], d20: bool) -> None:
         super().__init__(data)
         self.fields["name"].required = True
         self.drop("grip", "mode", "carried", *(() if d20 else WEAPON_FIELDS + ARMOR_FIELDS))
-        base = self.fields["item"]
-        assert isinstance(base, forms.ChoiceField)
-        base.choices = [("", "Nothing in the library"), *((item.slug, item.name) for item in items)]
+        self.fields["item"].widget.offered = (("", "Nothing in the library"), *items)
         if not items:
             self.drop("item")
 

@@ -26,7 +26,7 @@ from characters.views.builder.picker import (
     MOST_FOUND,
     MOST_ROWS,
     picker_chips,
-    picker_rows,
+    picker_for,
     switched_kinds,
 )
 from characters.views.drawing import drawn
@@ -80,10 +80,15 @@ def _picker(sheet: Sheet, number: int, slot: Slot, asked: dict[str, Any], is_gm:
         return context | {"chips": picker_chips(sheet, build, number, slot.kind)}
     if not (slot.open or replacing or slot.kind == EXTRA):
         return context
-    rows = picker_rows(sheet, build, number, slot.kind, asked.get("q", ""))
-    most = MOST_FOUND if context["q"] else MOST_ROWS
-    options = {"is_gm": is_gm, "searching": bool(context["q"])}
-    shown = [drawn("characters/builder/option.html", row=row, **options) for row in rows[:most]]
+    picker, words = picker_for(sheet, build, number, slot.kind), context["q"].casefold().split()
+    rows, most = (picker.search(words), MOST_FOUND) if words else (picker.listed, MOST_ROWS)
+    # A long list of choices is drawn only once its row is searched for, which is what the row links to.
+    query = urlencode({"slot": slot.kind, "replace": replacing.pick.id if replacing else "", "q": ""})
+    find = "" if words else f"?{query}"
+    shown = [
+        drawn("characters/builder/option.html", row=row, changes=picker.changes(row), is_gm=is_gm, find=find)
+        for row in rows[:most]
+    ]
     return context | {"searchable": True, "rows": shown, "more": max(len(rows) - most, 0)}
 
 
@@ -133,7 +138,7 @@ def show_level(
         access,
         sheet,
         "level",
-        f"{url}?{urlencode({'slot': slot.kind})}" if slot else url,
+        request.get_full_path() if asked.get("q") else f"{url}?slot={slot.kind}" if slot else url,
         slots=slots,
         chip_kinds=switched_kinds(sheet.ruleset),
         is_last=number == len(whole.levels),

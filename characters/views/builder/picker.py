@@ -3,17 +3,20 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from django.utils.text import capfirst
+
 from characters.rules.changes import at_level, changes
 from characters.rules.choices import Build, Pick
-from characters.rules.entries import Entry, Feature, FormulaTalent, Ruleset, Skill
-from characters.rules.library import Library, join
+from characters.rules.entries import Entry, Feature, FormulaTalent, Ruleset
+from characters.rules.library import Library, join, split
 from characters.rules.options import Option, slot_options
+from characters.rules.sentences import kind_name
 from characters.rules.sheet import Sheet
 from characters.rules.slots import EXTRA
 
 # These are short lists of names, so they are drawn as chips that switch on and off.
 CHIP_KINDS = ("ability", "skill", "rank", "language")
-MOST_ROWS = 80
+MOST_ROWS = 70
 MOST_FOUND = 20
 _MOST_CHANGES = 4
 
@@ -24,26 +27,20 @@ class Row(NamedTuple):
     group: str
     text: str
     automated: bool
-    changes: str
     reasons: str
     # (reference, name of the choice) for each way to take it, and for each that a GM could allow.
     ways: tuple[tuple[str, str], ...]
     waivable: tuple[tuple[str, str], ...]
     listed: bool
     searchable: str
+    # The reference to try on the sheet, if taking it could change a number.
+    tried: str
 
 
-def _preview(current: Sheet, build: Build, level: int, kind: str, option: Option) -> str:
-    entry = option.entry
-    lasting = isinstance(entry, Feature) and entry.effects and not entry.toggle
-    if kind == EXTRA or len(option.choices) != 1 or not lasting:
-        return ""
-    picked = build._replace(picks=(*build.picks, Pick(level, kind, entry.slug, option.choices[0])))
-    found = [
-        str(change) for change in changes(at_level(current, build, level), at_level(current, picked, level))
-    ]
-    more = len(found) - _MOST_CHANGES
-    return ", ".join(found[:_MOST_CHANGES]) + (f" and {more} more" if more > 0 else "")
+def _changes_numbers(entry: Entry) -> bool:
+    """Whether holding it could change the sheet with every toggle off."""
+    lasting = (effect for effect in entry.effects if not any(fact.startswith("on:") for fact in effect.when))
+    return isinstance(entry, Feature) and not entry.toggle and any(lasting)
 
 
 def _text(entry: Entry) -> str:
@@ -53,58 +50,60 @@ def _text(entry: Entry) -> str:
 
 def _group(entry: Entry, kind: str, library: Library) -> str:
     trees = ", ".join(map(library.name, entry.trees)) if isinstance(entry, Feature) else ""
-    if trees or kind != EXTRA:
-        return trees
-    return (
-        entry.kind.capitalize()
-        if isinstance(entry, Feature)
-        else "Skill"
-        if isinstance(entry, Skill)
-        else "Language"
+    return trees or (capfirst(kind_name(entry)) if kind == EXTRA else "")
+
+
+def _row(option: Option, kind: str, library: Library) -> Row:
+    entry = option.entry
+    text, group = _text(entry), _group(entry, kind, library)
+    ways, waivable = (
+        tuple((join(entry.slug, choice), library.name(choice)) for choice in choices)
+        for choices in (option.choices, option.waivable)
+    )
+    return Row(
+        name=entry.name,
+        group=group,
+        text=text,
+        automated=bool(entry.summary or not entry.reminder),
+        reasons="; ".join(option.reasons),
+        ways=ways,
+        waivable=waivable,
+        listed=option.listed,
+        searchable=" ".join((entry.name, group, text, *(name for _, name in ways))).casefold(),
+        tried=ways[0][0] if kind != EXTRA and len(ways) == 1 and _changes_numbers(entry) else "",
     )
 
 
-@lru_cache(maxsize=64)
-def _rows(current: Sheet, build: Build, level: int, kind: str) -> tuple[Row, ...]:
-    library, rows = current.library, []
-    for option in slot_options(build, library, level, kind, current.play.dark_side):
-        entry = option.entry
-        text, group = _text(entry), _group(entry, kind, library)
-        ways, waivable = (
-            tuple((join(entry.slug, choice), library.name(choice)) for choice in choices)
-            for choices in (option.choices, option.waivable)
-        )
-        automated = bool(entry.summary or not entry.reminder)
-        searchable = " ".join((entry.name, group, text, *(name for _, name in ways))).casefold()
-        preview = _preview(current, build, level, kind, option)
-        reasons = "; ".join(option.reasons)
-        rows.append(
-            Row(
-                entry.name,
-                group,
-                text,
-                automated,
-                preview,
-                reasons,
-                ways,
-                waivable,
-                option.listed,
-                searchable,
-            )
-        )
-    return tuple(sorted(rows, key=lambda row: (not row.ways, not row.listed, row.group)))
+class Picker:
+    """One slot's options. What a pick would change costs a sheet, so it waits until its row is shown."""
+
+    def __init__(self, current: Sheet, build: Build, level: int, kind: str) -> None:
+        self.current, self.build, self.level, self.kind = current, build, level, kind
+        options = slot_options(build, current.library, level, kind, current.play.dark_side)
+        rows = (_row(option, kind, current.library) for option in options)
+        self.rows = sorted(rows, key=lambda row: (not row.ways, not row.listed, row.group))
+        self.listed = [row for row in self.rows if row.listed]
+        self._changes = {"": ""}
+
+    def search(self, words: list[str]) -> list[Row]:
+        """It also finds what is on another class's list, and puts matches in a name first."""
+        found = self.rows
+        for word in words:
+            found = [row for row in found if word in row.searchable]
+        # A row's searchable text starts with its name.
+        return sorted(found, key=lambda row: (not row.ways, row.searchable.find(words[0]) >= len(row.name)))
+
+    def changes(self, row: Row) -> str:
+        if row.tried not in self._changes:
+            build, level = self.build, self.level
+            picked = build._replace(picks=(*build.picks, Pick(level, self.kind, *split(row.tried))))
+            found = changes(at_level(self.current, build, level), at_level(self.current, picked, level))
+            more = f" and {len(found) - _MOST_CHANGES} more" if len(found) > _MOST_CHANGES else ""
+            self._changes[row.tried] = ", ".join(map(str, found[:_MOST_CHANGES])) + more
+        return self._changes[row.tried]
 
 
-def picker_rows(current: Sheet, build: Build, level: int, kind: str, search: str) -> list[Row]:
-    """A search also finds what is on another class's list, and puts matches in a name first."""
-    rows, words = _rows(current, build, level, kind), search.casefold().split()
-    if not words:
-        return [row for row in rows if row.listed]
-    found = list(rows)
-    for word in words:
-        found = [row for row in found if word in row.searchable]
-    # A row's searchable text starts with its name.
-    return sorted(found, key=lambda row: (not row.ways, row.searchable.find(words[0]) >= len(row.name)))
+picker_for = lru_cache(maxsize=32)(Picker)
 
 
 class Chip(NamedTuple):

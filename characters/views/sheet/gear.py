@@ -1,6 +1,7 @@
 """The Gear tab, the shop, and the forms for one item."""
 
 import json
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -158,11 +159,17 @@ def shop(request: HttpRequest, pk: int) -> HttpResponse:
     return response
 
 
+@lru_cache(maxsize=8)
+def _stock(sheet: Sheet) -> tuple[tuple[str, str], ...]:
+    return tuple(
+        (item.slug, item.name) for item in sheet.library.all(Item) if actions.is_stocked(item, sheet)
+    )
+
+
 @shows_and_takes
 def custom_item(request: HttpRequest, pk: int) -> HttpResponse:
     access, sheet = opened(request, pk, edit=True)
-    items = [item for item in sheet.library.all(Item) if actions.is_stocked(item, sheet)]
-    form = CustomItemForm(posted(request), items, sheet.ruleset.d20)
+    form = CustomItemForm(posted(request), _stock(sheet), sheet.ruleset.d20)
     context = basics(access, sheet) | {"form": form}
     if form.is_valid():
         try:

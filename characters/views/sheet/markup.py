@@ -4,6 +4,7 @@ A sheet has some 150 of them and is redrawn on every change; a template loop tak
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 from html import escape
 
 from django.utils.safestring import SafeString, mark_safe
@@ -30,6 +31,7 @@ def figure(base: str, key: str, title: str, shown: str) -> str:
     return _explains(base, key, f'<span class="sr">{escape(title)} </span>{escape(shown)}', "figure")
 
 
+@lru_cache(maxsize=2048)
 def check_row(base: str, key: str, name: str, note: str, shown: str, rolls: bool, style: str = "") -> str:
     inside = f"{escape(name)}<small>{escape(note)}</small>" if note else escape(name)
     if rolls:
@@ -72,6 +74,7 @@ def attack_row(base: str, key: str, name: str, note: str, figures: str, can_edit
     return f'<li id="attack-{escape(key)}">{left}{figures}</li>'
 
 
+@lru_cache(maxsize=2048)
 def chip(element_id: str, value: str, label: str, on: bool) -> str:
     return (
         f'<button class="chip" id="{escape(element_id)}" name="set" value="{escape(value)}" '
@@ -107,6 +110,7 @@ def toggle_control(toggle: Toggle, note: str = "") -> str:
     return f'<span class="dial{" on" * bool(amount)}">{escape(feature.name)}{dial}</span>'
 
 
+@lru_cache(maxsize=2048)
 def entry_link(base: str, slug: str, name: str, note: str = "") -> str:
     small = f"<small>{escape(note)}</small>" if note else ""
     address = f"{base}entries/{escape(slug)}/"
