@@ -20,4 +20,6 @@ class ProjectConfig(AppConfig):
     verbose_name = "Accounts"
 
     def ready(self) -> None:
+        from project import lookups  # noqa: F401 (importing registers them)
+
         post_save.connect(lift_lockout, sender="project.User")

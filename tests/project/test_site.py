@@ -42,3 +42,9 @@ def test_sqlites_own_disk_full_error_is_explained(transactional_db, table):
         connection.close()
     assert (response.status_code, "disk is full" in response.text) == (507, True)
     assert not Notes.objects.exists()
+
+
+def test_a_number_too_large_for_the_database_matches_no_row(django_user_model):
+    kira = django_user_model.objects.create(username="kira")
+    assert list(django_user_model.objects.filter(pk__in=[2**63, kira.pk])) == [kira]
+    assert not django_user_model.objects.filter(pk__in=[2**63]).exists()
