@@ -1,12 +1,16 @@
 """The party view: everyone's numbers on one page."""
 
+from functools import lru_cache
 from html import escape
+from threading import Lock
+from time import monotonic
+from typing import NamedTuple
 
 from django.http import HttpRequest, HttpResponse
-from django.utils.safestring import mark_safe
+from django.utils.safestring import SafeString, mark_safe
 from django.views.decorators.http import require_safe
 
-from characters.models import Character, Portrait
+from characters.models import Campaign, Character, Portrait
 from characters.models.access import campaign_seat
 from characters.models.event import campaign_events
 from characters.models.loading import sheets_of
@@ -14,7 +18,7 @@ from characters.models.party import player_characters
 from characters.models.rows import rows
 from characters.rules.sheet import Sheet
 from characters.rules.tables import CONDITION_PENALTY
-from characters.views.campaign.comparison import comparison
+from characters.views.campaign.comparison import Table, comparison
 from characters.views.campaign.frame import campaign_page
 from characters.views.campaign.log import log_lines, usernames
 from characters.views.requests import user_id
@@ -71,24 +75,53 @@ def _card(character: Character, sheet: Sheet, names: dict[int, str], portrait: s
     )
 
 
-@require_safe
-def party(request: HttpRequest, pk: int) -> HttpResponse:
-    me = user_id(request)
-    seat = campaign_seat(me, pk)
-    everyone = list(player_characters(seat.campaign))
+class Party(NamedTuple):
+    """The part of the page that is the same for every member."""
+
+    cards: SafeString
+    comparison: list[Table]
+    retired: list[Character]
+    # Everyone who owns or has borrowed a character in play.
+    players: set[int | None]
+
+
+def _party(campaign: Campaign) -> Party:
+    everyone = list(player_characters(campaign))
     playing = [character for character in everyone if not character.retired]
     sheets = sheets_of(playing)
-    names = usernames(key for each in playing for key in (each.owner_id, each.borrower_id))
+    players = {key for each in playing for key in (each.owner_id, each.borrower_id)}
+    names = usernames(players)
     portraits = dict(rows(Portrait, ("character_id", "digest"), character_id=[each.pk for each in playing]))
     cards = (_card(c, sheet, names, portraits.get(c.pk)) for c, sheet in zip(playing, sheets, strict=True))
+    retired = [character for character in everyone if character.retired]
+    return Party(mark_safe("".join(cards)), comparison(playing, sheets), retired, players)
+
+
+# A notice makes every page at a table ask at once. They take turns, and the first works it out for all.
+_refreshing = Lock()
+
+
+@lru_cache(maxsize=16)
+def _refreshed(campaign: Campaign, changes: int, second: int) -> Party:
+    """Every write raises `changes`. `second` ends the life of what none announces, such as a username."""
+    return _party(campaign)
+
+
+@require_safe
+def party(request: HttpRequest, pk: int) -> HttpResponse:
+    me, live = user_id(request), "X-Live" in request.headers
+    seat = campaign_seat(me, pk)
+    if live:
+        with _refreshing:
+            shared = _refreshed(seat.campaign, seat.campaign.gm_changes, int(monotonic()))
+    else:
+        shared = _party(seat.campaign)
     return campaign_page(
         request,
         seat,
-        "characters/campaign/party.html" + ("#party" if "X-Live" in request.headers else ""),
+        "characters/campaign/party.html" + "#party" * live,
         "party",
-        cards=mark_safe("".join(cards)),
-        retired=[character for character in everyone if character.retired],
-        has_character=any(me in (character.owner_id, character.borrower_id) for character in playing),
-        comparison=comparison(playing, sheets),
+        **shared._asdict(),
+        has_character=me in shared.players,
         log=log_lines(me, campaign_events(*seat), seat.is_gm, pk, LATEST_EVENTS),
     )
