@@ -41,6 +41,15 @@
     field.value = csrfToken();
   });
 
+  // A large import takes a few seconds, so the button that was pressed says that work is under way.
+  on("submit", ({ target, submitter }) => {
+    if (!target.dataset.busy || !submitter) return;
+    const label = submitter.textContent, bar = make("progress", { ariaLabel: target.dataset.busy });
+    submitter.textContent = target.dataset.busy;
+    target.append(bar);
+    addEventListener("pageshow", () => bar.remove((submitter.textContent = label)), { once: true });
+  });
+
   // A second tap on a button whose request is still out is a double click.
   const busy = new WeakSet();
   const buttonOf = (event) => event?.submitter || (event?.type === "click" && event.target.closest("button"));

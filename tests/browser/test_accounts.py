@@ -22,4 +22,4 @@ def test_the_printed_link_makes_the_admin_once(fresh_site, new_page):
 
 def test_a_signed_in_admin_reaches_the_admin(visit):
     page = visit(User.objects.create_superuser("gm"), "/admin/")
-    expect(page.locator("#user-tools")).to_contain_text("gm")
+    expect(page.get_by_role("searchbox", name="Search the library")).to_be_visible()

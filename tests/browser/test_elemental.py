@@ -66,6 +66,9 @@ def test_an_aeromancer_5_martialist_3_is_built_and_fights_with_no_d20_half(visit
     expect(page.locator("#tray")).to_contain_text("6s score")
     assert d20_words(page) == []
 
+    # With no dice bought and a defense that the bandit cannot reach, only the typed dice decide the fight.
+    sella.purchases.all().delete()
+    sella.adjustments.create(target="bdb", amount=50)
     fight = Fight(table)
     gm = visit(table.gm, f"/encounters/{fight.pk}/")
     run = Clicks(gm)

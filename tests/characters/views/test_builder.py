@@ -239,3 +239,10 @@ def test_one_tab_takes_a_level_while_an_older_tab_spends_a_force_point(table, pl
     older.post(f"{kira.get_absolute_url()}do/force-points/", {"change": -1})
     sheet = table.sheet(kira)
     assert (sheet.level, sheet.force_points.most.total, sheet.force_points.left) == (2, 6, 5)
+
+
+def test_a_long_list_of_choices_opens_from_its_row(table, player):
+    screen = f"/characters/{table.character().pk}/build/1/"
+    page = player.get(f"{screen}?slot=feat").text
+    assert "skill-training:pilot" not in page and "q=Skill%20Training" in page
+    assert "skill-training:pilot" in player.get(f"{screen}?slot=feat&replace=&q=Skill%20Training").text
