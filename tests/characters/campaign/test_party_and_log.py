@@ -124,3 +124,18 @@ def test_queries_do_not_grow_with_the_data(table, path):
             assert client.get(address).status_code == 200
         counts.append(len(queries))
     assert counts[0] == counts[1] and Event.objects.count() > 10
+
+
+def test_live_refreshes_share_the_party_but_never_miss_a_change(table):
+    kira = table.character("soldier")
+
+    def refreshed(user):
+        return table.client(user).get(table.campaign.get_absolute_url(), headers={"X-Live": "1"}).text
+
+    assert "30/30" in refreshed(table.player)
+    table.client(table.player).post(
+        f"{kira.get_absolute_url()}do/hit-points/", {"change": "damage", "amount": 7}
+    )
+    mine, theirs = refreshed(table.player), refreshed(table.mate)
+    assert "23/30" in mine and "23/30" in theirs
+    assert "no character here" in theirs and "no character here" not in mine
