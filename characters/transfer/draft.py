@@ -99,6 +99,8 @@ class Draft(Frozen):
     # Lines that the sheet has no field for, and lines that made no sense. Both end up in the notes.
     notes: tuple[str, ...] = ()
     unread: tuple[str, ...] = ()
+    # What the file holds that is not brought in. The review names each.
+    left_out: tuple[str, ...] = ()
 
 
 def size_named(text: str) -> str:

@@ -60,6 +60,7 @@ class _Resolver:
     def __init__(self, draft: Draft, catalog: Catalog, meanings: Meanings) -> None:
         self.draft, self.catalog, self.library, self.meanings = draft, catalog, catalog.library, meanings
         self.result = Resolved(Choices(), notes=list(draft.notes))
+        self.result.remarks += [f"Not imported: {part}." for part in draft.left_out]
         self.result.printed = {name: value for name, value in draft.printed.items() if name in FIGURES}
 
     def run(self, npc: bool, house: HouseRules) -> Resolved:

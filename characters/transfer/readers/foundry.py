@@ -91,8 +91,11 @@ def _read_actor(data: dict[str, Any]) -> Draft:
         "hp": stats.health.override,
         "cl": stats.cl,
     }
+    # The file's maximum is stale, so the damage taken cannot be worked out from it.
+    wounded = stats.health.value not in (None, stats.health.max)
     return Draft(
         name=actor.name,
+        left_out=("the current hit points",) * wounded,
         format="Foundry VTT",
         species=droid_species(species.name) or species.name,
         droid=droid,

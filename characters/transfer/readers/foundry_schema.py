@@ -116,6 +116,8 @@ class Training(Part):
 
 class Health(Part):
     override: Number = None
+    value: Any = None
+    max: Any = None
 
 
 class Defense(Part):

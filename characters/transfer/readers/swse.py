@@ -75,6 +75,8 @@ class SwseFile(Part):
     condition_index: int = 0
     traits: dict[str, str] = {}
     notes: str = ""
+    portrait: Any = None
+    powers_spent: Any = None
 
 
 def is_swse(data: dict[str, Any]) -> bool:
@@ -104,6 +106,7 @@ def read_swse(data: dict[str, Any]) -> list[Draft]:
         "destiny": file.destiny,
         "near-human trait": _name(file.near_human.trait or ""),
     }
+    left_out = {"the portrait": file.portrait, "which powers are spent": file.powers_spent}
     draft = Draft(
         name=file.name,
         format=".swse.json",
@@ -137,6 +140,7 @@ def read_swse(data: dict[str, Any]) -> list[Draft]:
             *(f"{label.capitalize()}: {text}" for label, text in details.items() if text),
             *filter(None, [file.notes]),
         ),
+        left_out=tuple(part for part, present in left_out.items() if present),
         **picks,
     )
     return [draft]

@@ -118,3 +118,10 @@ def test_outlines_come_one_a_line_or_as_a_list(saved):
 def test_refusals_name_the_cause(source, reason):
     with pytest.raises(Refusal, match=reason):
         drafts(source)
+
+
+def test_what_a_file_holds_that_is_not_brought_in_is_named():
+    wounded = FOUNDRY | {"system": FOUNDRY["system"] | {"health": {"value": 4, "max": 10}}}
+    assert "Not imported: the current hit points." in resolved(wounded).remarks
+    assert "Not imported: the portrait." in resolved(SWSE | {"portrait": "data:image/png;base64,"}).remarks
+    assert not [each for each in resolved(FOUNDRY).remarks + resolved(SWSE).remarks if "Not imported" in each]
