@@ -9,6 +9,19 @@ from dataclasses import dataclass
 from typing import ClassVar, Literal
 
 Slugs = tuple[str, ...]
+Status = Literal["open", "retired", "hidden", "proposed"]
+FeatureKind = Literal[
+    "feat",
+    "talent",
+    "trait",
+    "class feature",
+    "power",
+    "technique",
+    "secret",
+    "focus",
+    "situation",
+    "condition",
+]
 
 
 class Strict:
@@ -58,7 +71,7 @@ class Entry(Strict):
     # Made up or filled in by this project, as opposed to published.
     ours: bool = False
     # Retired entries keep working but cannot be picked. Hidden ones exist for GMs and NPCs alone.
-    status: Literal["open", "retired", "hidden", "proposed"] = "open"
+    status: Status = "open"
     # Features that come with this entry, each as soon as its own prerequisites hold.
     grants: Slugs = ()
     effects: tuple[Effect, ...] = ()
@@ -191,18 +204,7 @@ class Feature(Entry):
     A condition can be put on anyone. A situation belongs to those who are granted it, or to `everyone`.
     """
 
-    kind: Literal[
-        "feat",
-        "talent",
-        "trait",
-        "class feature",
-        "power",
-        "technique",
-        "secret",
-        "focus",
-        "situation",
-        "condition",
-    ] = "feat"
+    kind: FeatureKind = "feat"
     everyone: bool = False
     trees: Slugs = ()
     choice: str = ""

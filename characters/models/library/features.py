@@ -1,27 +1,17 @@
 """Feats, talents, Force powers and formula talents, with the tables that they use."""
 
+from typing import get_args
+
 from django.db import models
 
 from characters.models.fields import NAME_LENGTH, flag, labelled, list_of, number, reference, text
 from characters.models.library.entry import Entry
 from characters.models.library.pack import PackRow
+from characters.rules.entries import FeatureKind
 from characters.rules.formula import MAX_LENGTH
 from characters.rules.formula_talents import MOST_PURCHASES
 from characters.rules.tables import DEFENSES
 from characters.rules.vocabulary import CHOICES, DURATIONS, IMPROVEMENTS, RESETS
-
-FEATURE_KINDS = [
-    "feat",
-    "talent",
-    "trait",
-    "class feature",
-    "power",
-    "technique",
-    "secret",
-    "focus",
-    "situation",
-    "condition",
-]
 
 
 class TalentTree(Entry):
@@ -29,7 +19,7 @@ class TalentTree(Entry):
 
 
 class FeatureFields(models.Model):
-    kind = text(15, "feat", choices=labelled(FEATURE_KINDS))
+    kind = text(15, "feat", choices=labelled(get_args(FeatureKind)))
     everyone = flag()
     trees = list_of()
     choice = text(30, choices=CHOICES)
