@@ -1,8 +1,9 @@
 """1,000 open pages in 200 campaigns on one worker, while changes arrive at random.
 
-Each campaign has a GM and four players with a character each. A player gives a credit to the stash, and
-all five pages do as a browser does: on a notice, they fetch the party view again. Half of the changes are
-sent to a second worker, which the first can learn of only by polling.
+Each campaign has a GM and four players with a character each. A player gives a credit to the stash or,
+every other time, gains bonus hit points, which makes a new sheet. All five pages do as a browser does: on a
+notice, they fetch the party view again. Half of the changes are sent to a second worker, which the first can
+learn of only by polling.
 """
 
 import asyncio
@@ -77,20 +78,26 @@ class Table:
                 Actor(player.pk), campaign.pk, RandomDice(number), ruleset="", name=f"Hero {player}", **hero
             )
         Character.objects.filter(pk=self.giver.pk).update(credits=PURSE)
-        self.writer, self.given = signed_in(writing_to, players[-1]), 0
+        self.writer, self.made = signed_in(writing_to, players[-1]), 0
         self.pages = [Page(server, campaign, gm, "?gm"), *(Page(server, campaign, each) for each in players)]
         self.one_at_a_time = asyncio.Lock()
+
+    def next_change(self):
+        """Where it is posted, its fields, and what a page that holds it shows."""
+        self.made += 1
+        if self.made % 2:
+            return "give/", {"what": "credits", "amount": 1, "to": 0}, f"{PURSE - (self.made + 1) // 2:,}"
+        return "do/hit-points/", {"change": "bonus", "amount": self.made}, f" +{self.made}</span>"
 
     async def change(self, delay):
         await asyncio.sleep(delay)
         # Notices merge when changes overlap, which would hide a lost one.
         async with self.one_at_a_time:
-            self.given += 1
-            gift = {"what": "credits", "amount": 1, "to": 0}
+            path, fields, expected = self.next_change()
             began = time.perf_counter()
             reply, *times = await asyncio.gather(
-                asyncio.to_thread(self.writer.post, f"{self.giver.get_absolute_url()}give/", gift, htmx=True),
-                *(page.follow(began, f"{PURSE - self.given:,}") for page in self.pages),
+                asyncio.to_thread(self.writer.post, self.giver.get_absolute_url() + path, fields, htmx=True),
+                *(page.follow(began, expected) for page in self.pages),
             )
             assert reply.status == 204, reply.text
             return times

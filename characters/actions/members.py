@@ -14,10 +14,12 @@ def _member(write: Write, user_id: int) -> Member:
     return get_object_or_404(Member.objects.select_related("user"), campaign=write.campaign, user_id=user_id)
 
 
-def has_stepped_down_since(event: Event) -> bool:
-    """Whether whoever caused the event has since given up a GM's rights in its campaign."""
-    later = Event.objects.filter(campaign=event.campaign_id, pk__gt=event.pk, kind="member")
-    return later.filter(data__stepped_down=event.user_id).exists()
+def step_downs(campaign_id: int | None, after: int) -> dict[int | None, int]:
+    """Who has given up a GM's rights since an event, each with the last event at which they did."""
+    later = Event.objects.filter(campaign=campaign_id, pk__gt=after, kind="member").order_by("pk")
+    return {
+        data["stepped_down"]: key for key, data in later.values_list("pk", "data") if "stepped_down" in data
+    }
 
 
 def _step_down(write: Write, member: Member) -> dict[str, int]:

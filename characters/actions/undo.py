@@ -10,7 +10,7 @@ from django.db.models import Model
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from characters.actions.members import has_stepped_down_since
+from characters.actions.members import step_downs
 from characters.actions.undo_limits import Reversal, obstacle
 from characters.actions.write import Actor, Write, campaign_write, character_write, dependents, plain
 from characters.models import Character, Event, Role
@@ -35,7 +35,7 @@ def undo_event(write: Write, event: Event) -> Event:
         raise Http404
     if event.user_id != write.actor.user_id and not write.is_gm:
         raise PermissionDenied("You can undo only your own actions.")
-    if not write.is_gm and has_stepped_down_since(event):
+    if not write.is_gm and event.user_id in step_downs(event.campaign_id, after=event.pk):
         raise PermissionDenied("You did that as a GM, so only a GM can undo it.")
     if not event.changes or event.undoes_id:
         raise Refusal("That cannot be undone.")

@@ -1,6 +1,7 @@
 """Loads any number of characters' choices in one query, which sees a write whole or not at all."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import starmap
 from threading import Lock
 from typing import Any
 
@@ -13,6 +14,7 @@ from characters.models.play import ActiveEffect, Cooldown, PlayState, Use
 from characters.models.rows import Groups, Table, together
 from characters.rules import choices
 from characters.rules.choices import Active, Build, Choices, HouseRules, Play
+from characters.rules.library import Library
 from characters.rules.sheet import Sheet, sheet
 
 PLAY_COLUMNS = tuple(name for name in Play._fields if name not in ("spent", "cooldowns", "actives"))
@@ -103,14 +105,23 @@ def choices_of(characters: Iterable[Character]) -> list[Choices]:
     return _choices([(character, None) for character in characters])
 
 
-def sheets_in_play(wanted: Sequence[tuple[Character, int | None]]) -> list[Sheet]:
-    """A sheet for each character and play state's id; None means its own. Load `campaign` with them."""
+def _inputs(wanted: Sequence[tuple[Character, int | None]]) -> list[tuple[Choices, Library]]:
     characters = {character.pk: character for character, _ in wanted}
     shelf = Shelf({c.campaign_id for c in characters.values() if c.campaign_id}, list(characters))
     libraries = [shelf.library_of(character) for character, _ in wanted]
-    loaded = _choices(wanted)
+    return list(zip(_choices(wanted), libraries, strict=True))
+
+
+def inputs_of(characters: Iterable[Character]) -> list[tuple[Choices, Library]]:
+    """What each one's sheet is computed from."""
+    return _inputs([(character, None) for character in characters])
+
+
+def sheets_in_play(wanted: Sequence[tuple[Character, int | None]]) -> list[Sheet]:
+    """A sheet for each character and play state's id; None means its own. Load `campaign` with them."""
+    inputs = _inputs(wanted)
     with _computing:
-        return list(map(sheet, loaded, libraries))
+        return list(starmap(sheet, inputs))
 
 
 def sheets_of(characters: Iterable[Character]) -> list[Sheet]:

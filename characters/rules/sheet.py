@@ -5,6 +5,7 @@ Each number is worked out when first read and then kept, so a roll pays only for
 
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
+from math import inf
 from typing import NamedTuple
 
 from characters.rules import defenses, formula_talents, vitals
@@ -19,7 +20,7 @@ from characters.rules.library import Library, join
 from characters.rules.numbers import Number, Part
 from characters.rules.skills import SkillLine, ability_check, skill_line
 from characters.rules.standing import Held
-from characters.rules.tables import SIZES
+from characters.rules.tables import SIZES, experience_for
 from characters.rules.vitals import Resource, UseLine
 from characters.rules.weapons import WeaponLine, weapon_lines
 
@@ -59,6 +60,11 @@ class Sheet(Bearer):
     @cached_property
     def languages(self) -> list[str]:
         return [self.library.name(slug) for slug in self.standing.languages]
+
+    @property
+    def levels_at(self) -> float:
+        """The experience that earns the next level. None does before the first or after the last."""
+        return experience_for(self.level + 1) if 0 < self.level < self.ruleset.max_level else inf
 
     @cached_property
     def challenge(self) -> int:

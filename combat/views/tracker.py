@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 from characters.models.access import Seat, campaign_seat
 from characters.models.event import campaign_events
 from characters.views.campaign.frame import campaign_page
-from characters.views.campaign.log import LogPage, log_lines
+from characters.views.campaign.log import LogPage, read_log
 from characters.views.requests import user_id
 from combat.actions.turns import round_name
 from combat.models import Encounter
@@ -66,7 +66,9 @@ def _board(encounter: Encounter, fighters: list[Fighter], viewer: Viewer) -> dic
 
 def _recent(request: HttpRequest, seat: Seat) -> LogPage:
     events = campaign_events(*seat)
-    return log_lines(user_id(request), events, seat.is_gm, seat.campaign.pk, LOG_LINES, with_rolls=False)
+    return read_log(events, seat.is_gm, seat.campaign.pk, LOG_LINES, with_rolls=False).page_for(
+        user_id(request)
+    )
 
 
 def _last_step(seat: Seat) -> dict[str, Any] | None:

@@ -1,6 +1,6 @@
 """The party side by side. The markup is built here because it runs to hundreds of cells."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from html import escape
 from typing import NamedTuple
@@ -21,9 +21,23 @@ class Cell(NamedTuple):
 
 
 BLANK = Cell("–")
-Row = tuple[str, list[Cell]]
+Row = tuple[str, Sequence[Cell]]
+# Cells by their entry's name and slug.
+Named = Mapping[tuple[str, str], Cell]
 # A title and its markup.
 Table = tuple[str, SafeString]
+
+
+class Column(NamedTuple):
+    """One character's cells. It holds nothing of the sheet, so keeping it is cheap."""
+
+    name: str
+    defenses: tuple[Cell, ...]
+    resources: tuple[Cell, ...]
+    uses: Named
+    skills: Named
+    languages: Named
+    milestones: bool
 
 
 def _ranked(value: int, text: str = "") -> Cell:
@@ -38,10 +52,8 @@ def _if_any(value: int) -> Cell:
     return _ranked(value) if value else BLANK
 
 
-def _skill(line: SkillLine | None) -> Cell:
-    if line is None or not line.best.usable:
-        return BLANK
-    return Cell(line.best.check.shown, line.best.modifier.total, line.best.trained)
+def _skill(line: SkillLine) -> Cell:
+    return Cell(line.check.shown, line.modifier.total, line.trained)
 
 
 # Each row's label, the half of the sheet that it belongs to, and its cell.
@@ -67,34 +79,47 @@ RESOURCES: tuple[Measure, ...] = (
 )
 
 
-def _measured(measures: Sequence[Measure], sheets: Sequence[Sheet]) -> Iterator[Row]:
-    for label, half, cell in measures:
-        yield label, [cell(sheet) if not half or getattr(sheet.ruleset, half) else BLANK for sheet in sheets]
+@lru_cache(maxsize=4096)
+def _kept(name: str, slug: str, cell: Cell) -> tuple[tuple[str, str], Cell]:
+    """Most characters' cells are alike, and one copy of each makes a column a third of the size."""
+    return (name, slug), cell
 
 
-def _resources(characters: Sequence[Character], sheets: Sequence[Sheet]) -> Iterator[Row]:
-    yield from _measured(RESOURCES, sheets)
-    limited = {slug: line.feature.name for sheet in sheets for slug, line in sheet.uses.items()}
-    for slug, name in sorted(limited.items(), key=lambda pair: pair[1]):
-        lines = (sheet.uses.get(slug) for sheet in sheets)
-        yield name, [Cell(f"{line.left}/{line.most}") if line else BLANK for line in lines]
+def column_of(sheet: Sheet) -> Column:
+    def measured(measures: Sequence[Measure]) -> tuple[Cell, ...]:
+        return tuple(
+            cell(sheet) if not half or getattr(sheet.ruleset, half) else BLANK for _, half, cell in measures
+        )
+
+    return Column(
+        sheet.name,
+        measured(DEFENSES),
+        measured(RESOURCES),
+        {(line.feature.name, slug): Cell(f"{line.left}/{line.most}") for slug, line in sheet.uses.items()},
+        dict(_kept(s.skill.name, s.skill.slug, _skill(s.best)) for s in sheet.skills if s.best.usable),
+        dict(_kept(language, "", Cell("yes")) for language in sheet.languages),
+        sheet.house.milestones,
+    )
+
+
+def _measured(measures: Sequence[Measure], columns: Iterable[Sequence[Cell]]) -> Iterator[Row]:
+    return zip((label for label, _, _ in measures), zip(*columns, strict=True), strict=True)
+
+
+def _by_name(columns: Sequence[Named]) -> Iterator[Row]:
+    for key in sorted({key for column in columns for key in column}):
+        yield key[0], [column.get(key, BLANK) for column in columns]
+
+
+def _resources(characters: Sequence[Character], columns: Sequence[Column]) -> Iterator[Row]:
+    yield from _measured(RESOURCES, (column.resources for column in columns))
+    yield from _by_name([column.uses for column in columns])
     yield "Credits", [Cell(f"{character.credits:,}") for character in characters]
-    if not sheets[0].house.milestones:
+    if not columns[0].milestones:
         yield "Experience", [Cell(f"{character.experience:,}") for character in characters]
 
 
-def _skills(sheets: Sequence[Sheet]) -> Iterator[Row]:
-    skills = {line.skill.slug: line.skill.name for sheet in sheets for line in sheet.skills}
-    for slug, name in sorted(skills.items(), key=lambda pair: pair[1]):
-        yield name, [_skill(sheet.skill(slug)) for sheet in sheets]
-
-
-def _languages(sheets: Sequence[Sheet]) -> Iterator[Row]:
-    for language in sorted({language for sheet in sheets for language in sheet.languages}):
-        yield language, [Cell("yes") if language in sheet.languages else BLANK for sheet in sheets]
-
-
-def _drawn(label: str, cells: list[Cell]) -> str:
+def _drawn(label: str, cells: Sequence[Cell]) -> str:
     ranks = {cell.rank for cell in cells}
     best = max(rank for rank in ranks if rank is not None) if len(ranks) > 1 else None
     drawn = []
@@ -107,25 +132,20 @@ def _drawn(label: str, cells: list[Cell]) -> str:
     return f'<tr><th scope="row">{escape(label)}</th>{"".join(drawn)}</tr>'
 
 
-def _table(title: str, sheets: Sequence[Sheet], rows: Iterable[Row]) -> list[Table]:
+def _table(title: str, columns: Sequence[Column], rows: Iterable[Row]) -> list[Table]:
     """A row that is blank for everyone is left out, and so is a table of them."""
-    body = "".join(_drawn(*row) for row in rows if any(cell is not BLANK for cell in row[1]))
-    names = "".join(f'<th scope="col">{escape(sheet.name)}</th>' for sheet in sheets)
+    body = "".join(_drawn(label, cells) for label, cells in rows if cells.count(BLANK) < len(cells))
+    names = "".join(f'<th scope="col">{escape(column.name)}</th>' for column in columns)
     head = f'<tr><th scope="col"><span class="sr">{title}</span></th>{names}</tr>'
     return [(title, mark_safe(f"<thead>{head}</thead><tbody>{body}</tbody>"))] if body else []
 
 
-@lru_cache(maxsize=16)
-def _from_sheets_alone(sheets: tuple[Sheet, ...]) -> tuple[Table, ...]:
-    """Sheets never change, and every page at a table asks for the same ones at the same moment."""
-    return (
-        *_table("Defenses", sheets, _measured(DEFENSES, sheets)),
-        *_table("Skills", sheets, _skills(sheets)),
-        *_table("Languages", sheets, _languages(sheets)),
-    )
-
-
-def comparison(characters: Sequence[Character], sheets: Sequence[Sheet]) -> list[Table]:
-    if not sheets:
+def comparison(characters: Sequence[Character], columns: Sequence[Column]) -> list[Table]:
+    if not columns:
         return []
-    return [*_from_sheets_alone(tuple(sheets)), *_table("Resources", sheets, _resources(characters, sheets))]
+    return [
+        *_table("Defenses", columns, _measured(DEFENSES, (column.defenses for column in columns))),
+        *_table("Skills", columns, _by_name([column.skills for column in columns])),
+        *_table("Languages", columns, _by_name([column.languages for column in columns])),
+        *_table("Resources", columns, _resources(characters, columns)),
+    ]

@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.safestring import SafeString, mark_safe
 from django.views.decorators.http import require_POST, require_safe
 
+from characters.actions.members import step_downs
 from characters.actions.undo import undo
 from characters.models import Event
 from characters.models.access import campaign_seat
@@ -36,51 +37,71 @@ class LogPage(NamedTuple):
     older: str
 
 
+class Line(NamedTuple):
+    # All but the item's end, which its Undo button comes before.
+    start: str
+    # Blank if it cannot be undone.
+    undo: str
+    # The player who may undo it, besides the GMs.
+    undoer: int | None
+
+
+class Log(NamedTuple):
+    """A page as the GMs see it, or the players. Only its Undo buttons depend on who is reading."""
+
+    lines: list[Line]
+    older: str
+    is_gm: bool
+
+    def page_for(self, me: int) -> LogPage:
+        items = (
+            f"{start}{undo * (self.is_gm or undoer == me)}</div></li>" for start, undo, undoer in self.lines
+        )
+        return LogPage(mark_safe("".join(items)), self.older)
+
+
 def usernames(keys: Iterable[int | None]) -> dict[int, str]:
     return dict(rows(get_user_model(), ("id", "username"), id=set(keys) - {None}))
 
 
-def _line(
-    event: dict[str, Any], who: str, as_gm: bool, with_rolls: bool, undone: bool, can_undo: bool
-) -> str:
+def _drawn(event: dict[str, Any], who: str, as_gm: bool, with_rolls: bool, undone: bool) -> tuple[str, str]:
+    """The start of its item, and its Undo button."""
     key, at, secret = event["key"], timezone.localtime(event["at"]), event["secret"]
     text = escape((as_gm and event["gm_text"]) or event["text"])
     data = event["data"] | event["gm_data"] if as_gm else event["data"]
     dice = rolls(data.get("rolls")) if with_rolls else ""
     when = f'<time datetime="{at.isoformat(timespec="seconds")}">{at.day} {at:%b, %H:%M %Z}</time>'
     facts = " · ".join(filter(None, (escape(who), when, "GMs only" * secret, "undone" * undone)))
-    button = (
-        f'<button class="quiet small" formaction="/events/{key}/undo/" hx-post="/events/{key}/undo/" '
-        f'aria-label="Undo: {text}">Undo</button>'
-    )
     return (
         f'<li id="event-{key}" class="{"undone " * undone}{"secret" * secret}"><p>{text}</p>'
-        f'{dice}<div class="meta spread"><span>{facts}</span>{button * can_undo}</div></li>'
+        f'{dice}<div class="meta spread"><span>{facts}</span>',
+        f'<button class="quiet small" formaction="/events/{key}/undo/" hx-post="/events/{key}/undo/" '
+        f'aria-label="Undo: {text}">Undo</button>',
     )
 
 
-def log_lines(
-    me: int,
+def read_log(
     events: QuerySet[Event],
     is_gm: bool,
     campaign_id: int | None,
     size: int = PAGE_SIZE,
     with_rolls: bool = True,
-) -> LogPage:
+) -> Log:
     """The newest of `events`. `is_gm` counts only for those of the campaign, or with None of no campaign."""
     found = list(events.values(*COLUMNS, *GM_COLUMNS * is_gm, changed=HAS_CHANGES)[: size + 1])
     shown = found[:size]
     names = usernames(event["user_id"] for event in shown)
     undone = {row[0] for row in rows(Event, ("undoes_id",), undoes_id=[event["id"] for event in shown])}
+    changed = [event["id"] for event in shown if event["changed"] and event["campaign_id"] == campaign_id]
+    stepped_down = step_downs(campaign_id, after=changed[-1]) if changed and not is_gm else {}
     lines = []
     for event in shown:
-        here, is_undone = event["campaign_id"] == campaign_id, event["id"] in undone
-        reversible = here and event["changed"] and not is_undone and not event["undoes_id"]
-        can_undo = reversible and (is_gm or event["user_id"] == me)
-        lines.append(
-            _line(event, names.get(event["user_id"], ""), is_gm and here, with_rolls, is_undone, can_undo)
-        )
-    return LogPage(mark_safe("".join(lines)), str(shown[-1]["key"]) if found[size:] else "")
+        here, is_undone, user = event["campaign_id"] == campaign_id, event["id"] in undone, event["user_id"]
+        start, undo_button = _drawn(event, names.get(user, ""), is_gm and here, with_rolls, is_undone)
+        reversible = event["id"] in changed and not is_undone and not event["undoes_id"]
+        as_player = event["id"] > stepped_down.get(user, 0)
+        lines.append(Line(start, undo_button if reversible else "", user if as_player else None))
+    return Log(lines, str(shown[-1]["key"]) if found[size:] else "", is_gm)
 
 
 def log_page(request: HttpRequest, events: QuerySet[Event], is_gm: bool, campaign_id: int | None) -> LogPage:
@@ -90,7 +111,7 @@ def log_page(request: HttpRequest, events: QuerySet[Event], is_gm: bool, campaig
             events = events.filter(pk__lt=events.values_list("pk", flat=True).get(key=UUID(before)))
         except (ValueError, Event.DoesNotExist):
             raise Http404 from None
-    return log_lines(user_id(request), events, is_gm, campaign_id)
+    return read_log(events, is_gm, campaign_id).page_for(user_id(request))
 
 
 @require_safe

@@ -5,23 +5,17 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from characters.models import Character, Portrait
+from characters.models import Portrait
 from characters.models.access import Access, character_access
 from characters.models.loading import sheet_of
 from characters.models.rows import rows
 from characters.rules.sheet import Sheet
-from characters.rules.tables import experience_for
 from characters.views.requests import user_id
 
 
 def opened(request: HttpRequest, pk: int, edit: bool = False) -> tuple[Access, Sheet]:
     access = character_access(user_id(request), pk, edit)
     return access, sheet_of(access.character)
-
-
-def can_level_up(character: Character, sheet: Sheet) -> bool:
-    earned = character.experience >= experience_for(sheet.level + 1)
-    return earned and 0 < sheet.level < sheet.ruleset.max_level
 
 
 def basics(access: Access, sheet: Sheet) -> dict[str, Any]:
@@ -49,7 +43,7 @@ def header(access: Access, sheet: Sheet, tab: str) -> dict[str, Any]:
         "is_gm": access.is_gm,
         "portrait": portraits[0][0] if portraits else "",
         "who": " ".join(filter(None, (sheet.species_name, sheet.class_line))),
-        "level_due": access.can_edit and can_level_up(character, sheet),
+        "level_due": access.can_edit and character.experience >= sheet.levels_at,
         "to_do": str(to_do) if to_do and access.can_edit else "",
     }
 

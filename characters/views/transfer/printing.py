@@ -17,7 +17,7 @@ from characters.rules.sheet import Sheet
 from characters.rules.tables import CONDITION_PENALTY, HELPLESS_STEP
 from characters.transfer import stat_lines
 from characters.transfer.printed import at_rest
-from characters.views.campaign.comparison import comparison
+from characters.views.campaign.comparison import column_of, comparison
 from characters.views.requests import user_id
 
 MOST_BOXES = 20
@@ -155,7 +155,9 @@ def print_party(request: HttpRequest, pk: int) -> HttpResponse:
             for sheet, now in zip(rested, current, strict=True)
         ],
         "tables": [
-            (title, rows) for title, rows in comparison(party, rested) if title in ("Defenses", "Skills")
+            (title, rows)
+            for title, rows in comparison(party, list(map(column_of, rested)))
+            if title in ("Defenses", "Skills")
         ],
     }
     return render(request, "characters/transfer/print_party.html", context)

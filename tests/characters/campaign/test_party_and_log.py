@@ -5,9 +5,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from characters.actions.invitations import invite
+from characters.actions.members import set_role
 from characters.actions.stash import add_to_stash
 from characters.actions.write import campaign_write, character_write
-from characters.models import Campaign, Event, Member
+from characters.models import Campaign, Event, Member, Role
 from characters.rules.dice import TypedDice, roll_d20
 from characters.views.campaign.log import PAGE_SIZE
 from project.models import User
@@ -103,6 +104,15 @@ def test_undo_is_offered_for_ones_own_changes_and_works_without_scripts(table):
     assert table.client(table.player).post(address).status_code == 409
 
 
+def test_a_gm_who_stepped_down_is_offered_undo_only_for_what_they_did_since(table):
+    set_role(table.actor(table.gm), table.campaign.pk, table.mate.pk, Role.GM)
+    add_to_stash(table.actor(table.gm), table.campaign.pk, "Rope")
+    set_role(table.actor(table.gm), table.campaign.pk, table.gm.pk, Role.PLAYER)
+    since = add_to_stash(table.actor(table.gm), table.campaign.pk, "Flare")
+    for path in ("", "log/"):
+        assert re.findall('formaction="(.*?)"', page(table, table.gm, path)) == [f"/events/{since.key}/undo/"]
+
+
 def grow(table):
     for _ in range(3):
         user = User.objects.create(username=f"user {User.objects.count()}")
@@ -139,3 +149,11 @@ def test_live_refreshes_share_the_party_but_never_miss_a_change(table):
     mine, theirs = refreshed(table.player), refreshed(table.mate)
     assert "23/30" in mine and "23/30" in theirs
     assert "no character here" in theirs and "no character here" not in mine
+    assert "formaction" in mine and "formaction" not in theirs
+
+
+def test_live_refreshes_never_share_the_gms_log_with_a_player(table):
+    record(table, 1, gm_text="The sniper fires")
+    order = (table.gm, table.player, table.gm)
+    pages = [table.client(u).get(table.campaign.get_absolute_url(), headers={"X-Live": "1"}) for u in order]
+    assert ["sniper" in each.text for each in pages] == [True, False, True]

@@ -17,7 +17,7 @@ from characters.models.library.storage import store_entry
 from characters.models.party import party_of
 from characters.rules.entries import Effect, Feature
 from characters.rules.refusal import Refusal
-from characters.views.campaign.log import log_lines
+from characters.views.campaign.log import read_log
 
 LONG_AGO = timezone.now() - timedelta(days=31)
 
@@ -95,7 +95,7 @@ def test_undo_does_not_reach_a_character_who_has_left(table, kira):
 def history(user, character):
     access = character_access(user.pk, character.pk)
     events = character_events(access)
-    lines = log_lines(user.pk, events, access.is_gm, access.character.campaign_id).lines
+    lines = read_log(events, access.is_gm, access.character.campaign_id).page_for(user.pk).lines
     return re.findall("<p>(.*?)</p>", lines)
 
 
