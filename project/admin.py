@@ -1,20 +1,36 @@
 from typing import Any
 
+from django import forms
 from django.contrib import admin
 from django.http import HttpRequest
 
 from characters.admin.base import CheckedAdmin
+from characters.forms.merging import MergingForm
 from project.accounts.forms import AdminSignInForm
 from project.models import User
 
 admin.site.login_form = AdminSignInForm
 
 
+class UserForm(MergingForm, forms.ModelForm[User]):
+    """An older tab must not give back rights that another admin has taken away."""
+
+
 @admin.register(User)
 class UserAdmin(CheckedAdmin):
     """Who may do what. Accounts come from invitations, and only their owners delete them or see passwords."""
 
-    fields = ["username", "is_active", "is_staff", "is_superuser", "groups", "date_joined", "last_login"]
+    form = UserForm
+    fields = [
+        "username",
+        "is_active",
+        "is_staff",
+        "is_superuser",
+        "groups",
+        "date_joined",
+        "last_login",
+        "shown",
+    ]
     readonly_fields = ["date_joined", "last_login"]
     list_display = ["username", "is_active", "is_staff", "is_superuser", "last_login"]
     search_fields = ["username"]

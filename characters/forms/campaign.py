@@ -8,6 +8,7 @@ from django.http import QueryDict
 from django.utils.html import format_html
 
 from characters.actions.invitations import LIFETIMES
+from characters.forms.merging import MergingForm
 from characters.models import Campaign, Member, Role
 from characters.models.campaign import DEFAULT_RULESET
 from characters.models.fields import MOST_CREDITS, NAME_LENGTH
@@ -26,6 +27,10 @@ def offer(form: forms.Form, name: str, choices: Iterable[tuple[Any, Any]]) -> No
 
 class NameForm(forms.Form):
     name = forms.CharField(max_length=NAME_LENGTH)
+
+
+class RenameForm(MergingForm, NameForm):
+    pass
 
 
 class NewCampaignForm(NameForm):

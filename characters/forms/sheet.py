@@ -10,6 +10,7 @@ from django.utils.safestring import SafeString
 
 from characters.actions.personal import MOST_PORTRAIT_BYTES, encoded_portrait
 from characters.forms.library.controls import select
+from characters.forms.merging import MergingForm
 from characters.models import Possession
 from characters.models.fields import MOST_CREDITS, NAME_LENGTH
 from characters.models.personal import MOST_NOTE_LENGTH
@@ -215,7 +216,7 @@ class CustomItemForm(PossessionForm):
             self.drop("item")
 
 
-class EditItemForm(PossessionForm):
+class EditItemForm(MergingForm, PossessionForm):
     def __init__(self, data: Mapping[str, Any] | None, owned: Owned, d20: bool) -> None:
         super().__init__(data, initial=owned.possession._asdict())
         item = owned.item
@@ -233,8 +234,6 @@ class EditItemForm(PossessionForm):
                 {"damage": item.damage} if isinstance(item, Weapon) else {"armor_reflex": str(item.reflex)}
             )
         for name, field in self.fields.items():
-            # The form carries what it first showed, so that only what the user changed is written.
-            field.show_hidden_initial = True
             if name in usual:
                 field.widget.attrs["placeholder"] = usual[name]
 

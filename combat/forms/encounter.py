@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 
+from characters.forms.merging import MergingForm
 from characters.models.fields import NAME_LENGTH
 from characters.models.play import MOST_HIT_POINTS
 from characters.rules.choices import Active
@@ -54,7 +55,7 @@ def initiative_field(**options: Any) -> forms.IntegerField:
     )
 
 
-class EncounterForm(forms.ModelForm[Encounter]):
+class EncounterForm(MergingForm, forms.ModelForm[Encounter]):
     class Meta:
         model = Encounter
         fields = ["name", "applying", "notes"]
@@ -105,7 +106,7 @@ class ChangeForm(forms.Form):
     kind = word()
 
 
-class CombatantForm(forms.Form):
+class CombatantForm(MergingForm):
     name = word()
     group = word(help_text="Those in one group share an initiative roll.")
     initiative = initiative_field()

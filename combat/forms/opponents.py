@@ -8,6 +8,7 @@ from django import forms
 from django.forms import BoundField
 from pydantic import ValidationError
 
+from characters.forms.merging import MergingForm
 from characters.models.character import MOST_SCORE
 from characters.models.fields import NAME_LENGTH
 from characters.rules.choices import Adjustment, Build, Choices, FixedAttack
@@ -23,6 +24,7 @@ from characters.transfer.resolve import resolve
 from combat.rules import bare
 
 SPARE_ATTACKS = 2
+MOST_ATTACKS = 100
 CLASS_LEVEL = re.compile(r"(.*?)\s*([0-9]{1,3})?", re.DOTALL)
 LISTS = {
     "skills": ("Trained skills", "Initiative, Perception"),
@@ -140,7 +142,7 @@ class ClassesForm(OpponentForm):
         self.choices = resolved.choices._replace(adjustments=(*resolved.choices.adjustments, *extra))
 
 
-class BareForm(OpponentForm):
+class BareForm(MergingForm, OpponentForm):
     challenge = _number("Challenge level", 0, 100)
     machine = forms.BooleanField(label="A droid or vehicle: ion harms it, and stun does not", required=False)
 
@@ -162,11 +164,21 @@ class BareForm(OpponentForm):
                 (1, 100_000) if name == "hit_points" else (-100, 100 if "dice" in figure.target else 1000)
             )
             self.fields[name] = _number(figure.label, least, most, required=needed)
-        self.attack_count = len(held) + SPARE_ATTACKS if ruleset.d20 else 0
+        # Someone else may have removed attacks since these rows were drawn.
+        sent = sum(f"attack-{place}-name" in self.data for place in range(MOST_ATTACKS))
+        self.held, self.attack_count = held, max(len(held) + SPARE_ATTACKS, sent) if ruleset.d20 else 0
         for place in range(self.attack_count):
             self.fields |= {f"attack-{place}-{name}": field for name, field in self._attack_fields().items()}
         if not ruleset.d20:
             del self.fields["machine"]
+
+    def part_of(self, name: str) -> str:
+        return name.partition("-")[0]
+
+    def in_words(self, part: str) -> str:
+        if part != "attack":
+            return super().in_words(part)
+        return ", ".join(f"{each.name} {each.bonus:+d} ({each.damage})" for each in self.held)
 
     @staticmethod
     def _attack_fields() -> dict[str, forms.Field]:

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 from characters.actions.write import Actor
 from characters.models.access import Seat, campaign_seat
 from characters.rules.refusal import Refusal
+from characters.views.editing import holding_the_table
 from characters.views.replies import cleaned, done, form_page, posted, shows_and_takes
 from characters.views.requests import actor_of, user_id
 from combat.actions import combatants, deeds, effects, initiative, turns, wounds
@@ -137,6 +138,7 @@ def ready(request: HttpRequest, key: str) -> HttpResponse:
 
 
 @shows_and_takes
+@holding_the_table(campaign_of_combatant)
 def edit_combatant(request: HttpRequest, key: str) -> HttpResponse:
     _, fighter = _controlled(request, key, gm=True)
     seat = fighter.combatant

@@ -11,9 +11,11 @@ from django.views.decorators.http import require_POST, require_safe
 from characters.models import Campaign
 from characters.models.access import Seat, campaign_seat
 from characters.views.campaign.frame import campaign_page
+from characters.views.editing import holding_the_table
 from characters.views.replies import cleaned, done, form_page, go_to, posted, shows_and_takes
 from characters.views.requests import actor_of, user_id
 from combat.actions import combatants, encounters
+from combat.actions.frames import campaign_of
 from combat.forms.encounter import AddForm, EncounterForm, EndForm, StartForm
 from combat.models import Combatant, Encounter
 from combat.models.encounter import Status
@@ -106,6 +108,7 @@ def encounter_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @shows_and_takes
+@holding_the_table(campaign_of)
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
     _, encounter = gm_encounter(request, pk)
     form = EncounterForm(posted(request), instance=encounter)

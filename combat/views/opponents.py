@@ -14,6 +14,7 @@ from characters.models.loading import sheet_of
 from characters.packs.opponents import shipped_opponents
 from characters.rules.sheet import Sheet, sheet
 from characters.views.campaign.frame import campaign_page
+from characters.views.editing import campaign_of_character, holding_the_table
 from characters.views.replies import done, go_to, posted, shows_and_takes
 from characters.views.requests import actor_of, user_id
 from combat.actions import opponents
@@ -96,6 +97,7 @@ def new_opponent(request: HttpRequest, pk: int, bare: bool = False) -> HttpRespo
 
 
 @shows_and_takes
+@holding_the_table(campaign_of_character)
 def edit_figures(request: HttpRequest, pk: int) -> HttpResponse:
     npc = character_access(user_id(request), pk, edit=True).character
     held = sheet_of(npc)

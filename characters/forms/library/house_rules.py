@@ -3,12 +3,14 @@
 from typing import Any
 
 from django.http import QueryDict
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.text import capfirst
 
 from characters.forms.library.controls import Named, control_for
 from characters.forms.library.fieldset import Fieldset
 from characters.forms.library.offers import Offer
+from characters.forms.merging import SHOWN, clash, digests, overlap
 from characters.models import Campaign, Pack
 from characters.models.library.stack import Shelf
 from characters.rules.choices import HouseRules
@@ -36,7 +38,7 @@ _POOLS_ONLY = ("hit_scale", "damage_scale")
 class HouseRulesForm(Fieldset):
     def __init__(self, campaign: Campaign, data: QueryDict | None = None) -> None:
         super().__init__()
-        self.campaign, self.strict, shelf = campaign, True, Shelf([campaign.pk])
+        self.strict, shelf = True, Shelf([campaign.pk])
         # Without its secrets: a hidden scale would price nothing for the players, and the log names bans.
         library = shelf.library(campaign.ruleset, campaign)
         whole_games = {slug for ruleset in shelf.rulesets.values() for slug in ruleset.packs}
@@ -69,6 +71,25 @@ class HouseRulesForm(Fieldset):
                     self.errors[field] = "Choose from the list."
         if len(self.values.get("banned", ())) > MOST_BANNED:
             self.errors["banned"] = f"At most {MOST_BANNED:,} entries can be banned."
+        self.stored = {field: getattr(campaign, field) for field in self.controls}
+        if data is not None:
+            self._merge(data)
+
+    def _merge(self, data: QueryDict) -> None:
+        followed, clashing = overlap(data.get(SHOWN, ""), self.values, self.stored)
+        for field in (*followed, *clashing):
+            control, typed = self.controls[field], self.controls[field].raw
+            control.start(self.stored[field])
+            if field in clashing:
+                self.errors.setdefault(field, clash(control.words))
+                control.raw = typed
+            else:
+                self.values[field] = self.stored[field]
+                self.errors.pop(field, None)
+
+    @property
+    def shown(self) -> SafeString:
+        return format_html('<input type="hidden" name="{}" value="{}">', SHOWN, digests(self.stored))
 
     @property
     def rules(self) -> SafeString:
@@ -89,4 +110,4 @@ class HouseRulesForm(Fieldset):
         values = {
             field: list(value) if isinstance(value, tuple) else value for field, value in self.values.items()
         }
-        return {field: value for field, value in values.items() if value != getattr(self.campaign, field)}
+        return {field: value for field, value in values.items() if value != self.stored[field]}

@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.utils.text import slugify
 
+from characters.forms.merging import MergingForm
 from characters.models import Pack
 from characters.models.fields import NAME_LENGTH
 from characters.models.library.stack import rulesets
@@ -61,7 +62,7 @@ class ProposalForm(forms.Form):
         )
 
 
-class PackForm(forms.ModelForm[Pack]):
+class PackForm(MergingForm, forms.ModelForm[Pack]):
     class Meta:
         model = Pack
         fields = ["name", "summary", "ruleset"]

@@ -6,12 +6,13 @@ from django.views.decorators.http import require_POST, require_safe
 
 from characters.actions import campaigns, members
 from characters.actions.roster import KEPT_FOR
-from characters.forms.campaign import NameForm, RoleForm
+from characters.forms.campaign import RenameForm, RoleForm
 from characters.models import Member
 from characters.models.access import campaign_seat
 from characters.models.library.stack import campaign_library
 from characters.models.party import player_characters
 from characters.views.campaign.frame import campaign_page
+from characters.views.editing import holding_the_table
 from characters.views.replies import done, form_page, go_to, posted, shows_and_takes
 from characters.views.requests import actor_of, user_id
 
@@ -32,11 +33,13 @@ def settings(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @shows_and_takes
+@holding_the_table()
 def rename(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = campaign_seat(user_id(request), pk, gm=True).campaign
-    form, page = NameForm(posted(request), initial={"name": campaign.name}), f"/campaigns/{pk}/settings/"
+    form, page = RenameForm(posted(request), initial={"name": campaign.name}), f"/campaigns/{pk}/settings/"
     if form.is_valid():
-        campaigns.rename_campaign(actor_of(request), pk, form.cleaned_data["name"])
+        if form.has_changed():
+            campaigns.rename_campaign(actor_of(request), pk, form.cleaned_data["name"])
         return go_to(request, page)
     return form_page(request, "Rename the campaign", "Rename", page, form)
 

@@ -15,6 +15,7 @@ from characters.rules.refusal import Refusal
 from characters.rules.sentences import listed
 from characters.rules.slots import SLOT_KINDS
 from characters.views.campaign.frame import campaign_page
+from characters.views.editing import holding_the_table
 from characters.views.replies import form_page, go_to, posted, shows_and_takes
 from characters.views.requests import actor_of, back, user_id
 
@@ -22,6 +23,7 @@ UNKNOWN_KINDS = ("feat", "talent", "trait")
 
 
 @shows_and_takes
+@holding_the_table()
 def house_rules(request: HttpRequest, pk: int) -> HttpResponse:
     """Players read them; the GM sets them."""
     seat = campaign_seat(user_id(request), pk, gm=request.method == "POST")

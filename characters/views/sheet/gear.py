@@ -22,6 +22,7 @@ from characters.rules.entries import Armor, Gear, Item, Weapon
 from characters.rules.prices import MARKETS, price
 from characters.rules.refusal import Refusal
 from characters.rules.sheet import Sheet
+from characters.views.editing import campaign_of_character, holding_the_table
 from characters.views.replies import cleaned, done, posted, shows_and_takes
 from characters.views.requests import actor_of, is_htmx, user_id
 from characters.views.sheet import markup
@@ -182,6 +183,7 @@ def custom_item(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @shows_and_takes
+@holding_the_table(campaign_of_character)
 def item(request: HttpRequest, pk: int, row: int) -> HttpResponse:
     access, sheet = opened(request, pk, edit=True)
     owned = next((each for each in sheet.inventory if each.possession.id == row), None)

@@ -1,5 +1,6 @@
 """Fills in a page's form as a browser without JavaScript would."""
 
+import re
 from html import unescape
 from html.parser import HTMLParser
 
@@ -18,7 +19,7 @@ class _Fields(HTMLParser):
         if self.forms != 1:
             return
         if tag == "input" and name and (attributes.get("type") != "checkbox" or "checked" in attributes):
-            self.fields.setdefault(name, []).append(attributes.get("value", "on"))
+            self.fields.setdefault(name, []).append(attributes.get("value", "on" * ("checked" in attributes)))
         elif tag == "select":
             self.select = name
         elif tag == "option" and ("selected" in attributes or self.select not in self.fields):
@@ -28,7 +29,7 @@ class _Fields(HTMLParser):
 
     def handle_data(self, text):
         if self.area:
-            self.fields[self.area], self.area = [text.removeprefix("\n").replace("\n", "\r\n")], None
+            self.fields[self.area], self.area = [re.sub(r"\r?\n", "\r\n", text.removeprefix("\n"))], None
 
 
 def fields_of(response):

@@ -151,15 +151,6 @@ def test_queries_do_not_grow_with_the_character(table, tab):
     assert counts[0] == counts[1]
 
 
-def test_editing_an_item_writes_only_what_was_changed(table):
-    base = table.character(gear="medpac").get_absolute_url()
-    client, address = table.client(table.player), f"{base}gear/{Possession.objects.get().pk}/"
-    shown = {"quantity": 1, "initial-quantity": 1, "carried": "on", "initial-carried": "True"}
-    Possession.objects.update(quantity=5)
-    assert client.post(address, shown | {"note": "For Han"}).status_code == 302
-    assert Possession.objects.values_list("quantity", "note").get() == (5, "For Han")
-
-
 def test_a_custom_weapons_bad_formula_is_pointed_at(table):
     base = table.character().get_absolute_url()
     fields = {"name": "Gun", "item": "blaster-pistol", "quantity": 1, "damage": "3d8 + foo"}
