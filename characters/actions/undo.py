@@ -50,15 +50,7 @@ def undo_event(write: Write, event: Event) -> Event:
         allowed = access and (access.can_edit or event.data.get("open_to_party"))
         if character.campaign_id != event.campaign_id or not allowed:
             raise Refusal(f"{character} is no longer yours to change in this campaign.")
-    reversed_rows = [(_reverse(write, change), change) for change in reversed(event.changes)]
-    # A row that the event changed twice is judged as it ends up.
-    latest = {(type(row), row.pk): row for row, _ in reversed_rows}
-    removed = {(type(row), row.pk) for row, change in reversed_rows if change["before"] is None}
-    for row, change in reversed_rows:
-        key, before, after = (type(row), row.pk), change["before"], change["after"]
-        restored = () if key in removed else before
-        if reason := obstacle(latest[key], Reversal(write, restored, whole=None in (before, after))):
-            raise Refusal(f"That cannot be undone, because {reason}.")
+    take_back(write, event.changes)
     gm_text = event.gm_text and f"Undone: {event.gm_text}"
     return write.log(
         "undo",
@@ -68,6 +60,18 @@ def undo_event(write: Write, event: Event) -> Event:
         character=character,
         secret=event.secret,
     )
+
+
+def take_back(write: Write, changes: list[dict[str, Any]]) -> None:
+    reversed_rows = [(_reverse(write, change), change) for change in reversed(changes)]
+    # A row that the event changed twice is judged as it ends up.
+    latest = {(type(row), row.pk): row for row, _ in reversed_rows}
+    removed = {(type(row), row.pk) for row, change in reversed_rows if change["before"] is None}
+    for row, change in reversed_rows:
+        key, before, after = (type(row), row.pk), change["before"], change["after"]
+        restored = () if key in removed else before
+        if reason := obstacle(latest[key], Reversal(write, restored, whole=None in (before, after))):
+            raise Refusal(f"That cannot be undone, because {reason}.")
 
 
 def _changed(write: Write, what: str) -> Refusal:

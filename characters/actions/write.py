@@ -115,6 +115,14 @@ class Write:
     def _record(self, row: Model, before: dict[str, Any] | None, after: dict[str, Any] | None) -> None:
         self._changes.append({"model": row._meta.label_lower, "pk": row.pk, "before": before, "after": after})
 
+    @contextmanager
+    def noting(self) -> Iterator[list[dict[str, Any]]]:
+        """Afterwards the list holds the changes made inside, as `undo.take_back` wants them."""
+        noted: list[dict[str, Any]] = []
+        start = len(self._changes)
+        yield noted
+        noted += self._changes[start:]
+
     def create(self, row: M) -> M:
         check_limits(row)
         row.save(force_insert=True)

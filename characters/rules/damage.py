@@ -143,7 +143,7 @@ class Wound(NamedTuple):
             (bonus_lost, f"Bonus hit points take {bonus_lost}"),
             (True, f"Hit points {before.hp} to {after.hp}" if after.hp < before.hp else "No hit points lost"),
             (self.reached_threshold, "Reaches the damage threshold"),
-            (self.steps, f"{self.steps} step{'s' * (self.steps != 1)} down the condition track"),
+            (self.steps, f"Down {self.steps} step{'s' * (self.steps != 1)} on the condition track"),
             (self.killed, "Destroyed" if after.droid else "Dead"),
             (after.down and not before.down and not after.dead, "Disabled" if after.droid else "Unconscious"),
         ]

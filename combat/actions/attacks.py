@@ -16,12 +16,12 @@ from characters.rules.refusal import Refusal
 from characters.rules.sheet import Sheet
 from combat.actions.effects import put_on
 from combat.actions.frames import fighter_write
-from combat.actions.resolving import Resolution, boost_of
+from combat.actions.resolution import Resolution, boost_of
 from combat.actions.turns import fire_readied, spend_action
 from combat.actions.wounds import store
 from combat.models import PendingAttack
 from combat.models.fighters import Fighter, within_reach
-from combat.rules import options, turns
+from combat.rules import options, profiles, turns
 from combat.rules.attack import Matchup, PoolAttack
 from combat.rules.exchange import Exchange, Target
 from combat.rules.options import Option
@@ -83,8 +83,13 @@ def _in_situation(write: Write, fighter: Fighter, slugs: Collection[str]) -> She
     return fighter.sheet.assuming(slugs) if features else fighter.sheet
 
 
-def planned_matchup(chosen: Option, target: Fighter, plan: Plan, main: str) -> Matchup:
-    sheet = target.sheet
+def _as_caught(target: Fighter, attacker: Fighter) -> Sheet:
+    """Someone hidden finds it flat-footed until its turn truly comes."""
+    return profiles.flat_footed(target.sheet) if attacker.hidden and target.marked_early else target.sheet
+
+
+def planned_matchup(attacker: Fighter, chosen: Option, target: Fighter, plan: Plan, main: str) -> Matchup:
+    sheet = _as_caught(target, attacker)
     if plan.cover in {feature.slug for feature in options.covers(sheet)}:
         sheet = sheet.assuming([plan.cover])
     splashed = bool(chosen.weapon and chosen.weapon.area == "splash") and target.key != main
@@ -102,10 +107,10 @@ def _first_roll(chosen: Option, target: Sheet | None, matchup: Matchup, dice: Di
 
 def _rolled(write: Write, fighter: Fighter, chosen: Option, targets: list[Fighter], plan: Plan) -> Exchange:
     main = plan.main if plan.main in plan.targets else next(iter(plan.targets), "")
-    matchups = [planned_matchup(chosen, target, plan, main) for target in targets]
+    matchups = [planned_matchup(fighter, chosen, target, plan, main) for target in targets]
     leading = matchups[0] if matchups else chosen.alone(plan.modifier)
     with dice_from(plan.dice) as dice:
-        roll = _first_roll(chosen, targets[0].sheet if targets else None, leading, dice)
+        roll = _first_roll(chosen, _as_caught(targets[0], fighter) if targets else None, leading, dice)
     # A complaint about how many dice were typed would give away the size of an opponent's pool.
     if plan.defense_dice and not write.is_gm and any(target.veiled for target in targets):
         raise Refusal("Only the GM types an opponent’s dice.")

@@ -164,7 +164,12 @@ def switch_numbers(actor: Actor, encounter_id: int, keys: Collection[str]) -> st
 
 
 def edit_combatant(
-    actor: Actor, key: str, name: str = "", group: str = "", initiative: int | None = None
+    actor: Actor,
+    key: str,
+    name: str = "",
+    group: str = "",
+    initiative: int | None = None,
+    hits_wait: bool | None = None,
 ) -> None:
     """A change of group takes effect when initiative is next rolled."""
     with combatant_write(actor, key, gm=True) as (write, fighter, seat):
@@ -174,6 +179,9 @@ def edit_combatant(
             write.log(
                 "initiative", f"{was} rolls initiative {f'with {group}' if group else 'alone'}.", secret=True
             )
+        if hits_wait not in (None, seat.hits_wait):
+            write.update(seat, hits_wait=hits_wait)
+            write.log("encounter", f"Hits on {was} {'now' if hits_wait else 'no longer'} wait.", secret=True)
         if fighter.character.npc and name not in ("", was):
             write.update(seat, name=name, stem="", copy=0)
             write.log("encounter", f"{was} is now called {name}.", secret=secret)

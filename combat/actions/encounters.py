@@ -4,13 +4,13 @@ from collections.abc import Collection, Mapping
 
 from characters.actions.awards import add_experience
 from characters.actions.write import Actor, Write, campaign_write
-from characters.models import ActiveEffect, Character, PlayState
+from characters.models import Character, PlayState
 from characters.rules.refusal import Refusal
 from combat.actions import initiative
 from combat.actions.combatants import release, seat_copies, seat_heroes, unseat_deleted
 from combat.actions.frames import encounter_write
-from combat.actions.resolving import dismiss_all
-from combat.actions.turns import Fight
+from combat.actions.resolution import dismiss_all
+from combat.actions.turns import Fight, catch_flat_footed
 from combat.models import Encounter
 from combat.models.encounter import Status
 from combat.models.fighters import fighters_of, running_encounter
@@ -91,13 +91,12 @@ def start_encounter(
             raise Refusal("Nobody is in this encounter. Add someone first.")
         rolls = initiative.roll_for_all(fight, {seated.get(k, k): n for k, n in (typed or {}).items()})
         unaware = {seated.get(key, key) for key in surprised} & fight.seats.keys()
-        surprise = 0 < len(unaware) < len(fight.seats)
-        for key, seat in fight.seats.items() if surprise else ():
-            write.update(seat, surprised=key in unaware)
-            # It ends with the bearer's first turn, which the surprised do not get in this round.
-            write.create(
-                ActiveEffect(state_id=seat.state_id, label="Flat-footed", target="flat_footed", lasts="round")
-            )
+        # Even with nobody aware, or the round itself would tell players that someone hidden is.
+        surprise = bool(unaware)
+        # Those in view first, so that the ids of their effects have no gaps.
+        for seat in sorted(fight.seats.values(), key=lambda seat: seat.hidden) if surprise else ():
+            write.update(seat, surprised=seat.key in unaware)
+            catch_flat_footed(write, seat)
         first = SURPRISE_ROUND if surprise else SURPRISE_ROUND + 1
         write.update(encounter, shown_round=first)
         fight.restart(first)

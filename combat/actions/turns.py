@@ -6,12 +6,13 @@ true one. So nothing that a player can see changes when a hidden combatant's tur
 
 from collections.abc import Collection
 
-from characters.actions import timing
+from characters.actions import state, timing
 from characters.actions.write import Actor, Write
+from characters.models import ActiveEffect
 from characters.rules.damage import body_of, lose_hit_points
 from characters.rules.refusal import Refusal
 from combat.actions.frames import combatant_write, encounter_write
-from combat.actions.resolving import finish_attacks
+from combat.actions.resolution import finish_attacks
 from combat.actions.wounds import store
 from combat.models import Combatant, Encounter
 from combat.models.fighters import Fighter, fighters_of
@@ -27,6 +28,13 @@ FRESH_TURN = dict.fromkeys((*turns.ACTIONS, "surprised", "delaying", "done"), Fa
 
 def round_name(number: int) -> str:
     return "Surprise round" if number == SURPRISE_ROUND else f"Round {number}"
+
+
+def catch_flat_footed(write: Write, seat: Combatant) -> None:
+    """It ends with the bearer's first turn, which the surprised do not get in the surprise round."""
+    write.create(
+        ActiveEffect(state_id=seat.state_id, label="Flat-footed", target="flat_footed", lasts="round")
+    )
 
 
 def _begin(write: Write, fighter: Fighter, round_number: int) -> bool:
@@ -81,6 +89,9 @@ class Fight:
     def show(self, interrupting: bool = False) -> None:
         """Let players' time catch up with the true turn, which must be a visible combatant's."""
         now = self.now
+        if (early := self.fighters.get(self.shown.key)) and early.marked_early:
+            self.write.update(self.seats[early.key], began=SURPRISE_ROUND - 1)
+            catch_flat_footed(self.write, self.seats[early.key])
         if now != self.shown and not interrupting:
             self._wind(self.shown, now, hidden=False)
         self.write.update(self.encounter, shown_round=now.round, shown_turn=now.key)
@@ -126,15 +137,16 @@ class Fight:
         self.write.update(self.encounter, round=round_number, turn="")
         if shown:
             self.write.update(self.encounter, shown_round=round_number, shown_turn="")
+        if round_number == SURPRISE_ROUND and all(seat.surprised for seat in self.seats.values()):
+            # It waits for the GM just as it would if someone hidden were acting.
+            return
         self.advance()
         # With nobody marked, players would know that someone hidden goes first.
         first = self._next_turn([key for key, seat in self.seats.items() if seat.hidden])
         if not self.shown.key and first.round == round_number and not self.seats[first.key].hidden:
             self.write.update(self.encounter, shown_turn=first.key)
             self._wind(Turn(round_number, ""), first, hidden=False)
-            # In a surprise round it must stay flat-footed until its turn truly comes.
-            if round_number != SURPRISE_ROUND:
-                _begin(self.write, self.fighters[first.key], round_number)
+            _begin(self.write, self.fighters[first.key], round_number)
 
     def headline(self, turn: Turn) -> str:
         whose = f": {self.fighters[turn.key].name}’s turn" if turn.key in self.fighters else ""
@@ -198,17 +210,37 @@ def delay(actor: Actor, key: str) -> None:
         _give_up_turn(write, fighter, combatant, f"{fighter.name} delays.")
 
 
+def _cut_in(fight: Fight, fighter: Fighter, means: str = "") -> None:
+    """It takes a turn: at once when the GM says so, and next when its player does."""
+    write, key = fight.write, fighter.key
+    write.update(fight.seats[key], delaying=False, done=False)
+    fight.seat_beside(key, fight.now.key, after=not write.is_gm)
+    if write.is_gm:
+        fight.give_turn(Turn(fight.now.round, key), interrupting=True)
+    news = f"{fighter.name} acts {'now' if write.is_gm else 'next'}"
+    told = f"{news}{means}."
+    write.log("turn", f"{news}." if fighter.veiled else told, gm_text=told, secret=fighter.hidden)
+
+
 def resume(actor: Actor, key: str) -> None:
-    """A delayer takes its turn: at once when the GM says so, and next when its player does."""
     with combatant_write(actor, key) as (write, fighter, combatant):
         if not combatant.delaying:
             raise Refusal(f"{fighter.name} is not delaying.")
+        _cut_in(Fight(write, combatant.encounter), fighter)
+
+
+def seize_turn(actor: Actor, key: str) -> None:
+    """A Destiny Point buys a whole turn out of order, even after its own, and its initiative moves there."""
+    with combatant_write(actor, key) as (write, fighter, combatant):
+        if not fighter.may_seize_turn:
+            raise Refusal(
+                f"{fighter.name} cannot act out of turn. That takes a Destiny Point, once an encounter."
+            )
+        state.spend_destiny_point(write, fighter.state, fighter.sheet)
         fight = Fight(write, combatant.encounter)
-        write.update(fight.seats[key], delaying=False, done=False)
-        fight.seat_beside(key, fight.now.key, after=not write.is_gm)
-        if write.is_gm:
-            fight.give_turn(Turn(fight.now.round, key), interrupting=True)
-        write.log("turn", f"{fighter.name} acts {'now' if write.is_gm else 'next'}.", secret=fighter.hidden)
+        began = min(combatant.began, fight.now.round - 1)
+        write.update(fight.seats[key], seized_turn=True, surprised=False, readied="", began=began)
+        _cut_in(fight, fighter, ", for a Destiny Point")
 
 
 def spend_action(write: Write, fighter: Fighter, action: str) -> bool:

@@ -62,7 +62,7 @@ class EncounterForm(MergingForm, forms.ModelForm[Encounter]):
         labels = {"applying": "Apply hits"}
         help_texts = {
             "name": "Players never see the name or the notes.",
-            "applying": "A hit that waits can be cancelled by Block, Deflect or a Destiny Point.",
+            "applying": "Block, Deflect or a Destiny Point can cancel a hit, unless all apply at once.",
         }
         widgets = {"notes": forms.Textarea({"rows": 4}), "name": forms.TextInput({"autofocus": True})}
 
@@ -110,6 +110,11 @@ class CombatantForm(MergingForm):
     name = word()
     group = word(help_text="Those in one group share an initiative roll.")
     initiative = initiative_field()
+    hits_wait = forms.BooleanField(
+        label="Hits on it wait for my tap",
+        required=False,
+        help_text="Otherwise they land at once, and you can still answer one until the turn passes.",
+    )
 
 
 class ReadyForm(forms.Form):

@@ -37,6 +37,8 @@ class PendingAttack(models.Model):
     open = flag()
     secret = flag()
     record = models.JSONField()
+    # By target: what was written to an opponent that could have stopped the hit, for the GM to take back.
+    provisional = models.JSONField(null=True, blank=True)
 
     class Meta:
         ordering = ["pk"]

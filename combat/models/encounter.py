@@ -25,7 +25,7 @@ class Status(models.TextChoices):
 
 
 class Applying(models.TextChoices):
-    UNOPPOSED = "unopposed", "At once, unless the target could stop it"
+    UNOPPOSED = "unopposed", "At once, unless a hero could stop it"
     AT_ONCE = "at once", "Always at once"
     ON_TAP = "on tap", "Always wait for a tap"
 
@@ -88,6 +88,8 @@ class Combatant(models.Model):
     group = text()
     hidden = flag()
     numbers_shown = flag()
+    # Set by the GM, or by its first answer to a hit. Until then a wait would tell players that it has one.
+    hits_wait = flag()
 
     initiative = optional_number(-MOST_INITIATIVE, MOST_INITIATIVE)
     tiebreak = number(-1_000_000, 1_000_000)
@@ -108,6 +110,8 @@ class Combatant(models.Model):
     recovering = number(0, 100)
     recovered_in = number(-1, MOST_ROUNDS, -1)
     force_point_in = number(-1, MOST_ROUNDS, -1)
+    # A Destiny Point buys a turn only once in an encounter.
+    seized_turn = flag()
 
     class Meta:
         ordering = ["pk"]

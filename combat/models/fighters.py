@@ -14,6 +14,7 @@ from characters.rules.refusal import Refusal
 from characters.rules.sheet import Sheet
 from combat.models.encounter import Combatant, Encounter, Status
 from combat.rules.exchange import Side
+from combat.rules.turns import SURPRISE_ROUND
 
 
 @dataclass
@@ -79,6 +80,23 @@ class Fighter:
         if self.encounter is None:
             return False
         return self.key == (self.encounter.turn if self.hidden else self.encounter.shown_turn)
+
+    @property
+    def marked_early(self) -> bool:
+        """Players are shown its turn in the surprise round, while someone hidden still acts before it."""
+        encounter = self.encounter
+        if encounter is None or encounter.round != SURPRISE_ROUND or encounter.shown_turn != self.key:
+            return False
+        return encounter.turn in encounter.order[: encounter.order.index(self.key)]
+
+    @property
+    def may_seize_turn(self) -> bool:
+        """With a Destiny Point. Someone who delays can act for nothing."""
+        if not (self.encounter and self.combatant) or self.has_turn or self.down:
+            return False
+        return bool(self.sheet.destiny_points.left) and not (
+            self.combatant.seized_turn or self.combatant.delaying
+        )
 
     def played_by(self, user_id: int) -> bool:
         return not self.character.npc and user_id in (self.character.owner_id, self.character.borrower_id)

@@ -76,12 +76,26 @@ def _word(exchange: Exchange, target: Target) -> str:
     if target.fate is Fate.DISMISSED:
         return "No effect"
     if target.stopped:
-        return "Stopped"
+        return "Partly stopped" if exchange.reaches(target) else "Stopped"
     if exchange.fizzled:
         return "Failed"
     if exchange.heals:
         return "Healed" if target.fate is Fate.APPLIED else "Healing"
-    return "Critical hit" if outcome.critical else "Hit" if outcome.hit else "Miss"
+    if not outcome.hit:
+        return "Miss, half damage" if exchange.reaches(target) else "Miss"
+    return "Critical hit" if outcome.critical else "Hit"
+
+
+def _halving(exchange: Exchange, target: Target) -> str:
+    """Why the damage is halved, if it is."""
+    outcome = exchange.outcome(target)
+    if target.stopped:
+        return "halved"
+    if not outcome.halved:
+        return ""
+    if not outcome.hit:
+        return f"{'an area attack' if exchange.attack.area else 'this attack'} deals half on a miss"
+    return "half beside the main target" if target.matchup.situation.splashed else "half is evaded"
 
 
 def _verdict(exchange: Exchange, target: Target, secrets: bool) -> Verdict:
@@ -104,7 +118,7 @@ def _verdict(exchange: Exchange, target: Target, secrets: bool) -> Verdict:
     if open_target and reached and exchange.damage and not exchange.heals:
         outcome = exchange.outcome(target)
         scaled = [f"×{outcome.multiplier}"] * (outcome.multiplier > 1)
-        scaled += ["halved"] * (outcome.halved or target.stopped)
+        scaled += filter(None, [_halving(exchange, target)])
         details.append(f"{exchange.hit(target).amount} damage" + f" ({', '.join(scaled)})" * bool(scaled))
     notes = target.notes if open_target else target.plain_notes
     return Verdict(target, _word(exchange, target), ", ".join(details), notes, target in exchange.waiting)

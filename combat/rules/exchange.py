@@ -45,6 +45,8 @@ class Target:
     location: Location | None = None
     # The answers still open to it.
     answers: tuple[str, ...] = ()
+    # Allies who have a Destiny Point with which to take it instead.
+    guards: tuple[Side, ...] = ()
     # What it answered with, such as Block, and whether that worked.
     reaction: str = ""
     reaction_roll: Roll | None = None
@@ -141,6 +143,11 @@ class Exchange:
         """The targets that the finished attack has yet to be applied to."""
         reached = (target for target in self.targets if self.committed and self.reaches(target))
         return [target for target in reached if target.fate is Fate.WAITING]
+
+    @property
+    def answerable(self) -> list[Target]:
+        """Those that it has been applied to, though they could have stopped it."""
+        return [target for target in self.targets if target.fate is Fate.APPLIED and target.answers]
 
     @property
     def is_open(self) -> bool:

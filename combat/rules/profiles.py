@@ -183,6 +183,10 @@ def with_actives(sheet: Sheet, actives: Iterable[Active]) -> Sheet:
     )
 
 
+def flat_footed(sheet: Sheet) -> Sheet:
+    return with_actives(sheet, (*sheet.play.actives, Active(target="flat_footed")))
+
+
 def _affects(entry: Entry | None, target: str) -> bool:
     return entry is not None and any(effect.target == target for effect in entry.effects)
 
@@ -197,7 +201,7 @@ def facing(attacker: Sheet, key: str, target: Sheet) -> tuple[Sheet, Sheet]:
     """Both sheets for one attack, once each has what the other's state does to it."""
     used, denying = attack(attacker, key), attacker.ledger.holds("deny_dex")
     if denying:
-        target = with_actives(target, (*target.play.actives, Active(target="flat_footed")))
+        target = flat_footed(target)
     if used.area:  # One roll serves every target, so none of them changes the attacker's numbers.
         return attacker, target
     facts = {"melee" if used.melee else "ranged", "weapon" if key in attacker.weapons else "formula"}

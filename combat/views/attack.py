@@ -15,7 +15,7 @@ from characters.rules.damage import body_of
 from characters.rules.refusal import Refusal
 from characters.views.replies import cleaned, done, shows_and_takes
 from characters.views.requests import actor_of, is_htmx, user_id
-from combat.actions import assists, attacks, resolving
+from combat.actions import answers, assists, attacks, resolving
 from combat.forms.attack import AssistForm, AttackForm, StepForm
 from combat.models import Combatant, PendingAttack
 from combat.models.fighters import Fighter, acting_fighter, running_encounter, within_reach
@@ -58,7 +58,11 @@ def _target_lines(
         known, body = is_gm or not target.veiled, body_of(target.sheet)
         weigh = known and chosen and chosen.opposed and not chosen.power and place < MOST_GLANCES
         state = f"{body.hp}/{body.max_hp} HP" if known and not body.down else health(body)
-        odds = glance(attacks.planned_matchup(chosen, target, plan, target.key)) if weigh and chosen else ""
+        odds = (
+            glance(attacks.planned_matchup(fighter, chosen, target, plan, target.key))
+            if weigh and chosen
+            else ""
+        )
         lines.append(
             TargetLine(target.key, target.name, f"hidden · {state}" if target.hidden else state, odds)
         )
@@ -144,7 +148,9 @@ def _take_step(request: HttpRequest, key: str) -> PendingAttack:
         case "dismiss":
             return resolving.dismiss(actor, key, subject)
         case "answer":
-            return resolving.answer(actor, key, subject, name, values["dice"])
+            return answers.answer(actor, key, subject, name, values["dice"])
+        case "guard":
+            return answers.take_instead(actor, key, subject, name)
     raise Refusal("An attack has no such step.")
 
 

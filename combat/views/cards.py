@@ -10,7 +10,7 @@ from characters.models import Character
 from characters.templatetags.rolls import rolls
 from combat.models import PendingAttack
 from combat.rules.account import Verdict, account
-from combat.rules.exchange import DESTINY, FORCE_POINT, PLAIN_HIT, Exchange
+from combat.rules.exchange import DESTINY, FORCE_POINT, PLAIN_HIT, Exchange, Target
 
 MOST_CARDS = 20
 
@@ -80,13 +80,22 @@ def _attacker_steps(exchange: Exchange, current: bool) -> list[Step]:
     return steps
 
 
+def _is_answerable(target: Target, viewer: Viewer, pending: PendingAttack) -> bool:
+    """Only a GM may know that an opponent can still answer a hit that has landed."""
+    return viewer.is_gm and target in pending.exchange.answerable and pending.is_current
+
+
 def _target_steps(verdict: Verdict, viewer: Viewer, pending: PendingAttack) -> list[Step]:
-    side, steps = verdict.target.side, []
+    target, side, steps = verdict.target, verdict.target.side, []
     if verdict.waiting and viewer.controls(side.character):
         steps.append(Step(f"apply:{side.key}", "Apply" if viewer.is_gm else "Take it", primary=True))
-        for name in verdict.target.answers:
+    if steps or _is_answerable(target, viewer, pending):
+        for name in target.answers:
             label = {DESTINY: f"Spend a {DESTINY}", FORCE_POINT: f"Add a {FORCE_POINT}"}.get(name, name)
             steps.append(Step(f"answer:{side.key}:{name}", label))
+    for guard in target.guards if verdict.waiting else ():
+        if viewer.controls(guard.character):
+            steps.append(Step(f"guard:{side.key}:{guard.key}", f"{guard.name} takes it ({DESTINY})"))
     either_side = viewer.controls(side.character) or viewer.controls(pending.character_id)
     if verdict.waiting and (viewer.is_gm or (either_side and not pending.encounter_id)):
         steps.append(Step(f"dismiss:{side.key}", "No effect"))
@@ -109,8 +118,8 @@ def card(pending: PendingAttack, viewer: Viewer, latest: bool = True) -> Card:
     waiting = [verdict.target for verdict in told.verdicts if verdict.waiting]
     if viewer.is_gm and len(waiting) > 1:
         steps.append(Step("apply", "Apply to all"))
-    answers = any(target.answers and viewer.controls(target.side.character) for target in waiting)
-    status = "Waiting to be applied" if waiting else ""
+    answers = any(step.value.startswith("answer") for line in lines for step in line.steps)
+    status = "Waiting to be applied" if waiting else "It can still be stopped" * answers
     if not exchange.committed:
         status = "Your choice" if mine else "Waiting for the attacker"
     takes_dice = answers or (mine and any(not step.value.startswith("apply") for step in steps))

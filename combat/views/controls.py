@@ -5,6 +5,7 @@ from functools import partial
 from urllib.parse import urlencode
 
 from django.core.exceptions import PermissionDenied
+from django.forms import model_to_dict
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -33,6 +34,7 @@ FOR_ONE: dict[str, Callable[[Actor, str], None]] = {
     "done": turns.finish_turn,
     "delay": turns.delay,
     "resume": turns.resume,
+    "seize": turns.seize_turn,
     "trigger": turns.trigger,
     "recover": deeds.recover,
     "second-wind": deeds.second_wind,
@@ -144,9 +146,11 @@ def edit_combatant(request: HttpRequest, key: str) -> HttpResponse:
     seat = fighter.combatant
     assert seat is not None
     form = CombatantForm(
-        posted(request), initial={"name": fighter.name, "group": seat.group, "initiative": seat.initiative}
+        posted(request),
+        initial={"name": fighter.name} | model_to_dict(seat, ["group", "initiative", "hits_wait"]),
     )
-    for name, applies in (("name", fighter.character.npc), ("initiative", seat.encounter.running)):
+    npc = fighter.character.npc
+    for name, applies in (("name", npc), ("hits_wait", npc), ("initiative", seat.encounter.running)):
         if not applies:
             del form.fields[name]
     back = seat.encounter.get_absolute_url()

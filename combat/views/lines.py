@@ -160,6 +160,8 @@ def _steps(fighter: Fighter, is_gm: bool) -> list[tuple[str, str]]:
     if fighter.has_turn and not turns.recovery_obstacle(sheet):
         swifts = turns.recovery(seat.recovering, seat.recovered_in, fighter.round)
         steps.append(("recover", f"Recover {swifts}/{sheet.recover_swifts}"))
+    if fighter.may_seize_turn:
+        steps.append(("seize", f"Act {'now' if is_gm else 'next'} (Destiny Point)"))
     if not second_wind_obstacle(sheet):
         steps.append(("second-wind", "Second wind"))
     return steps

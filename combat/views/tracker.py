@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -29,7 +30,10 @@ def _cards(encounter: Encounter, viewer: Viewer) -> list[Card]:
     latest = (attacks if viewer.is_gm else attacks.filter(secret=False)).first()
     if latest is None:
         return []
-    earlier = attacks.filter(campaign=encounter.campaign_id, open=True, pk__lt=latest.pk)
+    waits = Q(campaign=encounter.campaign_id, open=True)
+    if viewer.is_gm:
+        waits |= Q(provisional__isnull=False, moment__in=(encounter.moment, encounter.shown_moment))
+    earlier = attacks.filter(waits, pk__lt=latest.pk)
     return [card(latest, viewer), *open_cards(earlier, viewer)]
 
 

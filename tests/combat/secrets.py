@@ -28,6 +28,9 @@ def change_every_secret(table, fight):
         write.update(write.character.fixed_attacks.get(), bonus=9, damage="4d6")
         write.log("opponent", "Edited")
     yield "an opponent's numbers"
+    fight["Trooper 1"].character.picks.create(slot="extra", entry="deflect")
+    combatants.edit_combatant(gm, trooper, hits_wait=True)
+    yield "how an opponent can answer a hit"
     wounds.give_bonus_hit_points(gm, pk, [trooper], 5)
     wounds.move_on_track(gm, pk, [trooper], 1)
     effects.add_effect(gm, pk, [trooper], Active("", 2, "Stims", "reflex", rounds_left=3))

@@ -8,7 +8,7 @@ from characters.actions.undo import undo
 from characters.models import Campaign, Event
 from characters.rules.choices import Active, Possession
 from characters.rules.refusal import Refusal
-from combat.actions import assists, attacks, combatants, deeds, effects, encounters, resolving
+from combat.actions import answers, assists, attacks, combatants, deeds, effects, encounters, resolving
 from combat.models import PendingAttack
 from tests.combat.fight import Fight, bare, last_event, told, weapon_key
 
@@ -225,29 +225,29 @@ def shoot(duel):
 
 def test_deflect_cancels_a_hit_and_gets_harder(duel, table):
     mate, ven, full = table.actor(table.mate), duel.keys["Ven"], duel.hp("Ven")
-    first = resolving.answer(mate, shoot(duel).key, ven, "Deflect", "13")
+    first = answers.answer(mate, shoot(duel).key, ven, "Deflect", "13")
     assert "stopped" in told(first)
-    second = resolving.answer(mate, shoot(duel).key, ven, "Deflect", "13")
+    second = answers.answer(mate, shoot(duel).key, ven, "Deflect", "13")
     assert "Deflect failed" in told(second)
     with pytest.raises(Refusal):
-        resolving.answer(mate, second.key, ven, "Deflect", "20")
-    assert "stopped" in told(resolving.answer(mate, second.key, ven, "Force Point", "5"))
+        answers.answer(mate, second.key, ven, "Deflect", "20")
+    assert "stopped" in told(answers.answer(mate, second.key, ven, "Force Point", "5"))
     assert duel.hp("Ven") == full
 
 
 def test_shii_cho_softens_each_repeated_deflect(duel, table):
     duel["Ven"].character.picks.create(slot="extra", entry="shii-cho")
     mate, ven = table.actor(table.mate), duel.keys["Ven"]
-    answers = [resolving.answer(mate, shoot(duel).key, ven, "Deflect", "13") for _ in range(3)]
-    totals = [each.exchange.targets[0].reaction_roll.total for each in answers]
+    answered = [answers.answer(mate, shoot(duel).key, ven, "Deflect", "13") for _ in range(3)]
+    totals = [each.exchange.targets[0].reaction_roll.total for each in answered]
     assert [total - totals[0] for total in totals] == [0, -2, -4]
 
 
 def test_a_destiny_point_cancels_a_hit_and_only_its_player_may_spend_it(duel, table):
     pending, full = shoot(duel), duel.hp("Ven")
     with pytest.raises(PermissionDenied):
-        resolving.answer(table.actor(table.player), pending.key, duel.keys["Ven"], "Destiny Point")
-    resolving.answer(table.actor(table.mate), pending.key, duel.keys["Ven"], "Destiny Point")
+        answers.answer(table.actor(table.player), pending.key, duel.keys["Ven"], "Destiny Point")
+    answers.answer(table.actor(table.mate), pending.key, duel.keys["Ven"], "Destiny Point")
     assert (duel.hp("Ven"), duel["Ven"].sheet.destiny_points.left) == (full, 3)
 
 

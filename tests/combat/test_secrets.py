@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from django.db import transaction
 
 from characters.models import Campaign
 from characters.rules.choices import FixedAttack
@@ -49,6 +50,79 @@ def test_changing_every_secret_changes_nothing_that_a_player_gets(table, fight):
     for secret in change_every_secret(table, fight):
         after = seen_by(table.player, table, fight)
         assert [name for name in before if after[name] != before[name]] == [], secret
+
+
+def in_each_world(table, fight, secrets, play):
+    """What a player gets at each step of `play`, with each of the `secrets` set up first."""
+    fresh = re.compile(
+        r"\w{8}(-\w{4}){3}-\w{12}|\b[0-9a-f]{16}\b|<time.*?</time>|\d{4}-\d\d-\d\d[ T][\d:.+]+"
+    )
+    worlds = []
+    for secret in secrets:
+        with transaction.atomic():
+            secret()
+            views = (seen_by(table.player, table, fight) for _ in play())
+            worlds.append([tag for view in views for tag in fresh.sub("", str([*view.values()])).split("<")])
+            transaction.set_rollback(True)
+    return worlds
+
+
+def test_a_hit_looks_the_same_whether_or_not_the_opponent_could_stop_it(table):
+    fight = Fight(table)
+    npc = fight.add("Trooper", 2, classes="jedi 4", npc=True, gear="lightsaber")
+    fight.start(table.character("soldier 4"), order=["Kira", "Trooper 1", "Trooper 2"])
+    could = []
+
+    def play():
+        pending = fight.attack("Kira", "unarmed", "Trooper 1", dice="19", damage_dice="4")
+        could.append(pending.exchange.targets[0].answers)
+        yield
+        fight.next()
+        yield
+
+    plain, armed = in_each_world(
+        table, fight, [list, lambda: npc.picks.create(slot="extra", entry="block")], play
+    )
+    assert could == [(), ("Block",)]
+    assert plain == armed
+
+
+@pytest.mark.parametrize("surprised", [["Kira", "Trooper 1", "Trooper 2"], ["Trooper 1", "Trooper 2"]])
+def test_a_surprise_round_looks_the_same_whether_or_not_someone_hidden_acts_in_it(table, surprised):
+    fight, kira = Fight(table), table.character("soldier 4")
+    fight.add("Trooper", 2)
+    fight.add("Lurker", hidden=True)
+
+    def play():
+        totals = {"Lurker": 40, "Kira": 30, "Trooper 1": 20, "Trooper 2": 10}
+        fight.start(kira, order={name: totals[name] for name in [*fight.keys, "Kira"]}, surprised=surprised)
+        yield
+        while (fight.encounter.shown_round, fight.encounter.shown_turn) != (1, fight.keys["Kira"]):
+            fight.next()
+        yield
+
+    def nobody_hidden():
+        combatants.remove(fight.gm, fight.pk, [fight.keys["Lurker"]])
+
+    lurking, empty = in_each_world(table, fight, [list, nobody_hidden], play)
+    assert lurking == empty
+
+
+def test_whoever_is_marked_early_in_a_surprise_round_is_still_caught_flat_footed(table):
+    fight = Fight(table)
+    fight.add("Lurker", hidden=True)
+    fight.add("Trooper")
+    fight.start(table.character(dex=18), order=["Lurker", "Kira", "Trooper"], surprised=["Trooper"])
+    alert = fight["Kira"].sheet.reflex.total
+
+    def defense():
+        return fight.attack("Lurker", "Rifle", "Kira", dice="1").exchange.targets[0].matchup.defense
+
+    assert defense() == alert - 4
+    combatants.switch_hidden(fight.gm, fight.pk, [fight.keys["Lurker"]])
+    assert fight["Kira"].sheet.reflex.total == defense() == alert - 4
+    assert fight.next() == (0, "Kira")
+    assert defense() == alert
 
 
 def test_the_shared_display_is_a_players_view_even_for_the_gm(table, fight):

@@ -18,6 +18,7 @@ from characters.models import Campaign, Event
 from characters.rules.choices import Active
 from characters.rules.refusal import Refusal
 from combat.actions import (
+    answers,
     assists,
     attacks,
     combatants,
@@ -102,13 +103,29 @@ class Evening(RuleBasedStateMachine):
 
         self.act(deed)
 
-    @rule(
-        which=anyone, step=st.sampled_from(["roll_damage", "add_force_point", "apply", "dismiss", "answer"])
-    )
+    @rule(which=anyone, step=st.sampled_from(["roll_damage", "add_force_point", "apply", "dismiss"]))
     def resolve(self, which, step):
         def deed():
             key = pick(PendingAttack.objects.filter(open=True) or PendingAttack.objects.all(), which).key
-            getattr(resolving, step)(self.gm, key, *["", "Deflect"] * (step == "answer"))
+            getattr(resolving, step)(self.gm, key)
+
+        self.act(deed)
+
+    @rule(which=anyone)
+    def answer(self, which):
+        def deed():
+            offers = [
+                (action, pending.key, target.side.key, name)
+                for pending in PendingAttack.objects.all()
+                for target in pending.exchange.targets
+                for action, names in (
+                    (answers.answer, target.answers),
+                    (answers.take_instead, [guard.key for guard in target.guards]),
+                )
+                for name in names
+            ]
+            action, *arguments = pick(offers, which)
+            action(self.gm, *arguments)
 
         self.act(deed)
 
@@ -135,7 +152,9 @@ class Evening(RuleBasedStateMachine):
 
     @rule(
         who=anyone,
-        step=st.sampled_from([turns.delay, turns.resume, turns.trigger, deeds.recover, deeds.second_wind]),
+        step=st.sampled_from(
+            [turns.delay, turns.resume, turns.trigger, turns.seize_turn, deeds.recover, deeds.second_wind]
+        ),
     )
     def own_step(self, who, step):
         def deed():
@@ -208,6 +227,7 @@ def evening(table, monkeypatch):
     fight = Fight(table)
     npc = fight.add("Trooper", 2)
     fight.add("Lurker", hidden=True)
+    fight.add("Adept", classes="jedi 3", npc=True, has="block deflect", gear="lightsaber")
     fight.start(kira, ven)
 
     def play_out(interleaves):

@@ -74,7 +74,7 @@ def test_a_wound_tells_each_stage():
         "Bonus hit points take 3",
         "Hit points 40 to 20",
         "Reaches the damage threshold",
-        "1 step down the condition track",
+        "Down 1 step on the condition track",
     ]
 
 
