@@ -1,6 +1,8 @@
 """The base of the commands that answer scripts and bots."""
 
 import json
+import os
+import sys
 from collections.abc import Iterable, Mapping
 from typing import Any, NoReturn
 
@@ -40,5 +42,10 @@ class JsonCommand(BaseCommand):
             lines = [json.dumps(answer) for answer in self.answers(**options)]
         except Refusal as refusal:
             _refuse(str(refusal))
-        for line in lines:
-            self.stdout.write(line)
+        try:
+            for line in lines:
+                self.stdout.write(line)
+            self.stdout.flush()
+        except BrokenPipeError:
+            # The reader, such as `head`, has had enough. Python would flush again at exit, and complain.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

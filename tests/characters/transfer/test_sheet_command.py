@@ -10,6 +10,20 @@ from tests.characters.transfer.samples import BOOK, OUTLINE
 from tests.conftest import ROOT
 
 
+def test_a_reader_that_stops_early_gets_no_traceback(tmp_path):
+    file = tmp_path / "many.jsonl"
+    file.write_text(f"{json.dumps(OUTLINE)}\n" * 200)
+    environment = {name: value for name, value in os.environ.items() if name != "DATABASE_URL"}
+    environment |= {"DATAPAD_HOME": str(tmp_path / "home"), "DJANGO_SETTINGS_MODULE": "project.settings"}
+    command = [sys.executable, ROOT / "manage.py", "sheet", file]
+    with subprocess.Popen(
+        command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as running:
+        assert json.loads(running.stdout.readline())["name"] == "Pell"
+        running.stdout.close()
+        assert (running.stderr.read(), running.wait()) == (b"", 0)
+
+
 def test_it_works_on_a_fresh_data_folder_and_prints_only_json(tmp_path):
     file = tmp_path / "pell.jsonl"
     file.write_text(json.dumps(OUTLINE | {"feats": ["Toughness", "Gearhead"], "printed": {"bab": 19}}))
