@@ -7,10 +7,10 @@ from dataclasses import replace
 from characters.actions.levels import level_row
 from characters.actions.library import apply_edits, store_edits
 from characters.actions.write import Actor, CharacterWrite, Write, campaign_write, character_write
-from characters.models import Character, Pick, Waiver
+from characters.models import Campaign, Character, Pick, Waiver
 from characters.models.fields import NAME_LENGTH
 from characters.models.library.desk import Desk, Edit, campaign_pack, character_pack
-from characters.models.library.stack import Shelf, entries_by_slug
+from characters.models.library.stack import Shelf, campaign_library, entries_by_slug
 from characters.models.loading import sheets_of
 from characters.rules.advancement import advance
 from characters.rules.blanks import blank_entry
@@ -71,6 +71,33 @@ def keeping_homebrew(characters: Iterable[Character]) -> Iterator[None]:
         ]
         if edits:
             store_edits(None, character_pack(character), edits, "Moved")
+
+
+@contextmanager
+def keeping_stash(campaign: Campaign) -> Iterator[None]:
+    """Around a change of packs: the campaign keeps a retired copy of the rules that its stash would lose.
+
+    A copy goes again once a pack offers the entry, which it would otherwise keep off the shelves.
+    """
+
+    def packs_alone() -> Library:
+        shelf = Shelf()
+        return shelf.stacked(campaign.ruleset, shelf.site_stack(campaign.ruleset, campaign.packs))
+
+    offered = packs_alone().entries
+    used = closure(campaign.stash.values_list("item", flat=True), campaign_library(campaign, secrets=True))
+    yield
+    pack, now = campaign_pack(campaign), packs_alone()
+    own = Desk(pack).own
+    lost = (entry for slug, entry in used.items() if slug not in own and slug not in now.entries)
+    edits = [Edit(None, replace(entry, status="retired")) for entry in lost]
+    edits += [
+        Edit(entry, None)
+        for slug, entry in own.items()
+        if entry.status == "retired" and slug not in offered and now.name(slug) == entry.name != slug
+    ]
+    if edits:
+        store_edits(None, pack, edits, "Moved")
 
 
 def _add(write: CharacterWrite, entry: Entry) -> Entry:

@@ -2,9 +2,12 @@
 
 import pytest
 
+from characters.actions.house_rules import set_house_rules
+from characters.actions.stash import add_to_stash, pass_item
 from characters.actions.undo import undo
 from characters.models import Campaign, Character, Event, Pack, Possession, StashItem
 from characters.models.fields import MOST_CREDITS
+from characters.models.library.stack import campaign_library
 from characters.models.library.storage import store_entry
 from characters.rules.entries import Gear
 
@@ -146,3 +149,21 @@ def test_a_player_can_undo_handing_loot_to_the_wrong_character(table, kira, bo):
     assert bo.possessions.get().name == "Holocron"
     undo(table.actor(table.player), Event.objects.first().key)
     assert (StashItem.objects.get().name, bo.possessions.count()) == ("Holocron", 0)
+
+
+def test_the_stash_keeps_an_items_rules_while_its_pack_is_off(table, kira):
+    gm, pk, torch = table.actor(table.gm), table.campaign.pk, Gear(slug="torch", name="Torch", weight=7)
+    store_entry(Pack.objects.create(slug="extra", name="Extra"), torch)
+
+    def on_offer_with(*packs):
+        set_house_rules(gm, pk, {"packs": list(packs)}, ["Packs"])
+        return torch in campaign_library(Campaign.objects.get()).offered(Gear)
+
+    assert on_offer_with("extra")
+    add_to_stash(gm, pk, "Torch", 2)
+    assert not on_offer_with()
+    assert "Torch × 2" in table.client(table.player).get(f"/campaigns/{pk}/stash/").text
+    pass_item(gm, pk, None, kira.pk, StashItem.objects.get().pk, 1)
+    assert [owned.weight for owned in table.sheet(kira).inventory if owned.name == "Torch"] == [7]
+    assert table.sheet(kira).problems == []
+    assert on_offer_with("extra")
