@@ -1,7 +1,9 @@
 """A character's d20 attacks: weapons, unarmed strikes and attacks given as finished numbers."""
 
+import re
 from collections.abc import Set
 from dataclasses import replace
+from itertools import filterfalse
 from typing import NamedTuple
 
 from characters.rules.bearer import Bearer
@@ -257,6 +259,15 @@ def fixed_line(bearer: Bearer, fixed: FixedAttack) -> WeaponLine:
     )
 
 
+def _letters(name: str, aside: str) -> str:
+    return re.sub(rf"\({aside}\)|\W", "", name.casefold())
+
+
+def stands_for(given: str, weapon: Weapon | None, name: str) -> bool:
+    """Whether an attack given as finished numbers, such as "Frag grenade (2)", is this weapon's plain one."""
+    return _letters(given, r"\d+") in (_letters(name, "[^()]*"), weapon and _letters(weapon.name, "[^()]*"))
+
+
 def weapon_lines(bearer: Bearer) -> tuple[WeaponLine, ...]:
     """In order: fixed attacks, weapons in hand, the others carried, those from features, and everyone's."""
     if not bearer.ruleset.d20:
@@ -266,8 +277,7 @@ def weapon_lines(bearer: Bearer) -> tuple[WeaponLine, ...]:
         for owned in bearer.inventory
         if isinstance(owned.item, Weapon) and owned.possession.carried
     ]
-    return (
-        *(fixed_line(bearer, fixed) for fixed in bearer.choices.fixed_attacks),
+    calculated = (
         *sorted(carried, key=lambda line: not line.ready),
         *(
             weapon_line(bearer, weapon)._replace(feature=giver)
@@ -275,3 +285,21 @@ def weapon_lines(bearer: Bearer) -> tuple[WeaponLine, ...]:
         ),
         *(weapon_line(bearer, weapon) for weapon in bearer.library.common_weapons),
     )
+    given = bearer.choices.fixed_attacks
+
+    def replaced(line: WeaponLine) -> bool:
+        """An NPC is played as printed, but for a weapon that is set to stun or to be thrown."""
+        usual = bearer.choices.npc and not (line.possession and line.possession.mode)
+        return usual and any(stands_for(fixed.name, line.weapon, line.name) for fixed in given)
+
+    def has_variant(line: WeaponLine) -> bool:
+        return any(fixed.name.casefold().startswith(f"{line.name.casefold()} ") for fixed in given)
+
+    if not given:
+        return calculated
+    kept, fixed_lines = (
+        list(filterfalse(replaced, calculated)),
+        (fixed_line(bearer, fixed) for fixed in given),
+    )
+    # A rifle comes before "Rifle with autofire".
+    return (*filter(has_variant, kept), *fixed_lines, *filterfalse(has_variant, kept))

@@ -4,12 +4,13 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from characters.rules.choices import HouseRules
+from characters.rules.choices import Choices, HouseRules
 from characters.rules.entries import Entry, Ruleset
 from characters.rules.library import Library
 from characters.rules.references import slugs_chosen
 from characters.rules.sentences import listed
 from characters.rules.sheet import Sheet
+from characters.rules.weapons import WeaponLine, stands_for
 from characters.transfer.character_file import CharacterFile
 from characters.transfer.draft import Draft
 from characters.transfer.printed import Comparison, at_rest, compare, keeping
@@ -57,7 +58,32 @@ class Arrival:
             for each in self.comparisons
             if not each.differs or answers.get(each.key, self.prefers_printed(each.key))
         }
-        return self.file._replace(choices=keeping(self.printed, kept, self.file.choices, self.library))
+        choices = keeping(self.printed, kept, self.file.choices, self.library)
+        return self.file._replace(
+            choices=_without_repeats(choices, self.library) if self.printed else choices
+        )
+
+
+def _without_repeats(choices: Choices, library: Library) -> Choices:
+    """A printed attack that a weapon gives too is left to the weapon, which knows its ranges and modes."""
+
+    def figures(line: WeaponLine) -> object:
+        return line.attack.total, str(line.damage), line.ranged, line.stun, bool(line.area)
+
+    if not choices.fixed_attacks:
+        return choices
+    printed = at_rest(choices, library).weapons
+    calculated = at_rest(choices._replace(fixed_attacks=()), library).weapons.values()
+    kept = (
+        fixed
+        for fixed in choices.fixed_attacks
+        if not any(
+            stands_for(fixed.name, line.weapon, line.name)
+            and figures(line) == figures(printed[f"f{fixed.id}"])
+            for line in calculated
+        )
+    )
+    return choices._replace(fixed_attacks=tuple(kept))
 
 
 def with_entries(library: Library, entries: Collection[Entry]) -> Library:

@@ -43,11 +43,7 @@ def attack(line: WeaponLine) -> str:
 
 
 def attacks(sheet: Sheet) -> list[WeaponLine]:
-    """An attack given as finished numbers takes the place of the same weapon's calculated one."""
-    lines = list(sheet.weapons.values())
-    given = {line.name.casefold() for line in lines if line.weapon is None}
-    shown = (line for line in lines if line.weapon is None or line.name.casefold() not in given)
-    return list({attack(line): line for line in shown}.values())
+    return list({attack(line): line for line in sheet.weapons.values()}.values())
 
 
 def formulas(sheet: Sheet, line: TalentLine) -> dict[str, str]:

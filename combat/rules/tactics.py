@@ -7,8 +7,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from characters.rules.choices import Active
+from characters.rules.entries import Weapon
 from characters.rules.refusal import Refusal
 from characters.rules.sheet import Sheet
+from characters.rules.weapons import stands_for
 from combat.rules import profiles
 from combat.rules.attack import Matchup
 from combat.rules.odds import Odds
@@ -23,13 +25,14 @@ class Option(NamedTuple):
 def _is_dependable(attacker: Sheet, key: str) -> bool:
     """A grenade is used up, a special attack has a price, and a turret lacks the fists that everyone has."""
     line = attacker.weapons.get(key)
+    if line is None:
+        return bool(attacker.level) or not attacker.formula_talents[key].talent.everyone
     # An attack given as finished numbers has no properties, so the carried weapon of that name speaks for it.
-    for each in attacker.weapons.values():
-        same = line and each.name.casefold() == line.name.casefold()
-        if same and each.weapon and {"consumed", "special"} & set(each.weapon.properties):
-            return False
-    entry = line.weapon if line else attacker.formula_talents[key].talent
-    return bool(attacker.level) or not (entry and entry.everyone)
+    carried = ((owned.item, owned.name) for owned in attacker.inventory if isinstance(owned.item, Weapon))
+    weapon = line.weapon or next((item for item, name in carried if stands_for(line.name, item, name)), None)
+    if weapon and {"consumed", "special"} & set(weapon.properties):
+        return False
+    return bool(attacker.level) or not (line.weapon and line.weapon.everyone)
 
 
 @lru_cache(maxsize=512)

@@ -140,17 +140,13 @@ class Panel(NamedTuple):
 
 
 def _option_lines(fighter: Fighter, query: str) -> list[OptionLine]:
-    # A stat block lists a weapon both as an attack and as a possession. Where they agree, one line does.
-    lines: dict[tuple[str, str], OptionLine] = {}
+    lines = []
     for key, option in options(fighter.sheet).items():
         use = fighter.sheet.uses.get(key)
         note = option.closed or (f"{use.left} of {use.most} left" if use else "")
         address = f"/characters/{fighter.character.pk}/attack/{key}/{query}"
-        line = OptionLine(address, option.name, option.figures, note, bool(option.closed))
-        same = (option.name.casefold(), line.figures) if option.weapon else (key, "")
-        # The later line of two is the possession, which knows its ranges and is used up when thrown.
-        lines[same] = line
-    return list(lines.values())
+        lines.append(OptionLine(address, option.name, option.figures, note, bool(option.closed)))
+    return lines
 
 
 def _steps(fighter: Fighter, is_gm: bool) -> list[tuple[str, str]]:

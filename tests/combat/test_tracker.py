@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 
 from characters.actions import improvements, roster
 from characters.models import Campaign, PlayState
-from characters.rules.choices import Active, FixedAttack
+from characters.rules.choices import Active
 from characters.rules.refusal import Refusal
 from combat.actions import combatants, deeds, effects, encounters, initiative, resolving, turns, wounds
 from combat.models import Encounter
@@ -297,16 +297,6 @@ def test_copies_of_a_name_that_ends_in_a_number_stay_readable(table):
     fight = Fight(table)
     fight.add("Squad 1", count=2)
     assert sorted(fight.keys) == ["Squad 1 #1", "Squad 1 #2"]
-
-
-def test_a_weapon_that_is_both_printed_and_carried_is_offered_once(table):
-    carried = table.sheet(table.character("jedi", gear="lightsaber")).weapons
-    line = next(each for each in carried.values() if each.name == "Lightsaber")
-    printed = (FixedAttack("Lightsaber", line.attack.total, str(line.damage)),)
-    fight = Fight(table)
-    fight.start(table.character("jedi", name="Oss", gear="lightsaber", fixed_attacks=printed), order=["Oss"])
-    page = table.client(table.gm).get(fight.page).text
-    assert page.count("/attack/p") == 1 and "/attack/f" not in page
 
 
 def test_the_print_view_does_not_tell_a_player_that_an_encounter_is_prepared(table):

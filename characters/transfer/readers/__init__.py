@@ -1,10 +1,12 @@
 """Work out a file's format and read it into drafts. Nothing here needs a database."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 from pydantic_core import from_json
@@ -50,27 +52,52 @@ def decode(content: bytes) -> str:
         ) from None
 
 
+class Refused(NamedTuple):
+    """One of several characters that could not be read, as it was written."""
+
+    reason: str
+    text: str
+
+
+class Reading(NamedTuple):
+    sources: list[Source]
+    refused: list[Refused]
+
+    @contextmanager
+    def setting_aside(self, place: str, text: Callable[[], str]) -> Iterator[None]:
+        try:
+            with refusing(place):
+                yield
+        except Refusal as refusal:
+            self.refused.append(Refused(str(refusal), text()))
+
+
 def read(text: str, known: Known, most: int = MAX_CHARACTERS) -> Sequence[Source]:
-    """Every character in `text`, or a Refusal that says why it holds none."""
+    """Every character in `text`, or a Refusal for the first that cannot be read."""
+    sources, refused = read_each(text, known, most)
+    if refused:
+        raise Refusal(refused[0].reason)
+    return sources
+
+
+def read_each(text: str, known: Known, most: int = MAX_CHARACTERS) -> Reading:
+    """A character that cannot be read stops no other. A Refusal is about the text as a whole."""
     text = unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text)).lstrip("\ufeff").strip()
     if not text:
         raise Refusal("There is nothing to import: the text is empty.")
     if opening := JSON_OPENING.match(text):
-        text = text[opening.end() :].removesuffix("```")
-        documents = _json_documents(text)
-        _require_at_most(most, sum(max(len(units_of(data)), 1) for _, data in documents))
-        drafts = [draft for place, data in documents for draft in _read_json(place, data)]
-        if not drafts:
-            raise Refusal("This file holds no characters.")
-        return drafts
+        return _read_json(text[opening.end() :].removesuffix("```"), most)
     if len(text) > MAX_TEXT_LENGTH:
         raise Refusal(
             f"Stat blocks can have at most {MAX_TEXT_LENGTH:,} characters in all. Import fewer at once."
         )
     text = plain_text(text)
     _require_at_most(most, likely_count(text))
-    with refusing(""):
-        return [read_block(block, known) for block in blocks(text, known)]
+    reading, found = Reading([], []), blocks(text, known)
+    for number, block in enumerate(found, 1):
+        with reading.setting_aside(f"Stat block {number}: " * (len(found) > 1), partial(str, block)):
+            reading.sources.append(read_block(block, known))
+    return reading
 
 
 def _require_at_most(most: int, count: int) -> None:
@@ -110,11 +137,21 @@ def _json_line(number: int, line: str) -> Any:
         raise Refusal(f"Line {number} is not valid JSON: {str(error).replace('line 1 ', '')}.") from None
 
 
-def _read_json(place: str, data: Any) -> Sequence[Source]:
-    with refusing(place):
-        for recognises, reader in JSON_FORMATS:
-            if isinstance(data, dict) and recognises(data):
-                return reader(data)
-        raise Refusal(
-            "This JSON is not a character from Datapad, Foundry VTT, a .swse.json builder or an outline."
-        )
+def _read_json(text: str, most: int) -> Reading:
+    reading, documents = Reading([], []), _json_documents(text)
+    _require_at_most(most, sum(max(len(units_of(data)), 1) for _, data in documents))
+    for place, data in documents:
+        with reading.setting_aside(place, partial(json.dumps, data, ensure_ascii=False)):
+            reading.sources.extend(_read_document(data))
+    if not any(reading):
+        raise Refusal("This file holds no characters.")
+    return reading
+
+
+def _read_document(data: Any) -> Sequence[Source]:
+    for recognises, reader in JSON_FORMATS:
+        if isinstance(data, dict) and recognises(data):
+            return reader(data)
+    raise Refusal(
+        "This JSON is not a character from Datapad, Foundry VTT, a .swse.json builder or an outline."
+    )

@@ -3,7 +3,7 @@
 Nothing is stored before the user saves. What was read rides along in a signed field of the form.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from django.core import signing
@@ -17,7 +17,7 @@ from characters.transfer.arrivals import Arrival
 from characters.transfer.character_file import is_datapad, read_character_file
 from characters.transfer.draft import Draft
 from characters.transfer.printed import FIGURES, Comparison, keeping
-from characters.transfer.readers import Source
+from characters.transfer.readers import Reading, Refused, Source
 from characters.transfer.resolve import Unknown
 
 # Few enough for a person to look over, and for their answers to fit in one request.
@@ -30,23 +30,26 @@ KEEP, SUGGESTED, HOMEBREW = "keep", "suggested", "homebrew"
 HEADLINE = ("hp", "bab", "reflex", "fortitude", "will", "threshold")
 
 
-def packed(sources: Iterable[Source]) -> str:
+def packed(reading: Reading) -> str:
     data = [
         s.model_dump(mode="json", exclude_defaults=True) if isinstance(s, Draft) else s.as_json()
-        for s in sources
+        for s in reading.sources
     ]
-    carried = signing.dumps(data, salt=SALT, compress=True)
+    carried = signing.dumps([data, reading.refused], salt=SALT, compress=True)
     if len(carried) > MOST_CARRIED:
         raise Refusal("That is too much to review at once. Import fewer characters at a time.")
     return carried
 
 
-def unpacked(carried: str) -> list[Source]:
+def unpacked(carried: str) -> Reading:
     try:
-        data = signing.loads(carried, salt=SALT)
+        data, refused = signing.loads(carried, salt=SALT)
     except signing.BadSignature:
         raise Refusal("This review is no longer valid. Start the import again.") from None
-    return [read_character_file(each)[0] if is_datapad(each) else Draft.model_validate(each) for each in data]
+    sources: list[Source] = [
+        read_character_file(each)[0] if is_datapad(each) else Draft.model_validate(each) for each in data
+    ]
+    return Reading(sources, [Refused(*each) for each in refused])
 
 
 class Answers:

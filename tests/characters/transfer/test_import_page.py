@@ -40,6 +40,39 @@ def imported(table, user, text="", files=(), to="own", **answers):
     return Character.objects.latest("pk")
 
 
+def test_a_refused_block_stops_no_other_and_comes_back_to_be_mended(table):
+    broken = re.sub(
+        r"Dex \d+, ", "", BOOK.replace("Zoë Marrék", "Broken <One>").replace("Str ", "Str 10, Dex x, Str ")
+    )
+    client = table.client(table.gm)
+    page = review(client, "\n\n".join([BOOK, broken, WIKI]), [upload("many.json", [{"a": 1}, OUTLINE])])
+    page = answer(client, page, step="update")
+    assert "Pasted text: Stat block 2: “Broken" in page.text
+    assert "many.json: Entry 1: This JSON is not" in page.text
+    again = answer(client, page)
+    assert {each.name for each in Character.objects.all()} == {"Zoë Marrék", "Dock Loader", "Pell"}
+    assert again.context["form"]["text"].value().splitlines()[1:] == broken.strip().splitlines()[1:]
+    assert "has no Dexterity score" in again.text
+
+
+@pytest.mark.parametrize("bonus", [0, 3])
+def test_an_opponents_weapon_shows_once_with_its_printed_numbers(table, bonus):
+    block = f"""Thug CL 1
+Medium Human nonheroic 4
+Ref 10, Fort 10, Will 10
+Melee unarmed +3 (1d4)
+Ranged frag grenade (2) +{3 + bonus} (4d6, burst)
+Ranged blaster pistol +{3 + bonus} (3d6) or blaster pistol +1 (4d6) with Rapid Shot
+Str 10, Dex 10, Con 10, Int 10, Wis 10, Cha 10
+Feats Weapon Proficiency (pistols, simple weapons)
+Possessions blaster pistol, 2 frag grenades"""
+    sheet = table.sheet(imported(table, table.gm, block, to=f"{table.campaign.pk}-npc"))
+    lines = sorted((line.name.lower()[:12], line.attack.total) for line in sheet.weapons.values())
+    pistol, grenade = "blaster pist", "frag grenade"
+    assert lines == [(pistol, 1), (pistol, 3 + bonus), (grenade, 3 + bonus), ("unarmed", 3)]
+    assert any(line.ranges for line in sheet.weapons.values()) == (not bonus)
+
+
 def test_a_review_saves_nothing_and_shows_both_numbers_and_what_was_not_understood(table):
     page = review(table.client(table.player), MISPRINT.replace("Speed", "Lucky <b>7 < 8\nSpeed"))
     assert not Character.objects.exists()
@@ -65,9 +98,13 @@ def test_the_user_can_keep_a_printed_number(table):
 
 def test_an_opponent_keeps_its_printed_numbers_and_attacks_in_secret(table):
     sheet = table.sheet(imported(table, table.gm, MISPRINT, to=f"{table.campaign.pk}-npc"))
-    first = next(iter(sheet.weapons.values()))
+    lines = [(line.name, line.attack.total, str(line.damage)) for line in sheet.weapons.values()]
     assert (sheet.choices.npc, sheet.will.total) == (True, 19)
-    assert (first.name, first.attack.total, str(first.damage)) == ("Vibroblade", 0, "2d6 + 3")
+    assert lines[:3] == [
+        ("Blaster Rifle", 7, "3d8 + 2"),
+        ("Blaster rifle with Rapid Shot", 2, "4d8 + 2"),
+        ("Vibroblade", 0, "2d6 + 3"),
+    ]
     assert Event.objects.get().secret
 
 
