@@ -117,6 +117,8 @@ SQLITE_OPTIONS = {
     # Each thread has a page cache, which any other thread's write empties, so a large one only costs memory.
     "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-500",
 }
+# Planning a small query takes PostgreSQL longer than running it, so each connection keeps its usual plans.
+POSTGRESQL_OPTIONS = {"server_side_binding": True, "prepare_threshold": 2}
 database: dict[str, Any] = (
     env.db_url("DATABASE_URL")
     if env.str("DATABASE_URL", "")
@@ -124,6 +126,8 @@ database: dict[str, Any] = (
 )
 if database["ENGINE"] == "django.db.backends.sqlite3":
     database["OPTIONS"] = SQLITE_OPTIONS
+else:
+    database["OPTIONS"] = POSTGRESQL_OPTIONS | database.get("OPTIONS", {})
 DATABASES: dict[str, dict[str, Any]] = {
     "default": {**database, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 }

@@ -23,13 +23,14 @@ from django.db.models.deletion import Collector
 from characters.live.watcher import watcher
 from characters.models import Campaign, Character, Event, PlayState
 from characters.models.access import Access, campaign_seat, character_access
-from characters.models.loading import sheet_of
+from characters.models.loading import sheet_again, sheet_of
 from characters.models.rows import LARGEST_ID, count_up, instances, lock, rows
 from characters.rules.refusal import Refusal
 from characters.rules.sheet import Sheet
 
 M = TypeVar("M", bound=Model)
 W = TypeVar("W", bound="Write")
+CHOOSE_THE_LIBRARY = frozenset({"campaign_id", "ruleset", "npc"})
 
 
 @dataclass
@@ -39,6 +40,7 @@ class Actor:
     user_id: int
     once: str = ""
     writes: int = 0
+    latest: "Write | None" = None
 
 
 class Repeated(Exception):
@@ -108,6 +110,7 @@ class Write:
         self.events: list[Event] = []
         self._changes: list[dict[str, Any]] = []
         actor.writes += 1
+        actor.latest = self
         self._once = f"{actor.once}.{actor.writes}" if actor.once else None
         if self._once and (earlier := rows(Event, ("id",), once=[self._once])):
             raise Repeated(Event.objects.get(pk=earlier[0][0]))
@@ -177,6 +180,14 @@ class CharacterWrite(Write):
         self.access = access
         self.character = self.subject = access.character
         self.secret = self.character.npc
+        # The sheet last read, for as long as `outcome` can work from it.
+        self._read: Sheet | None = None
+
+    def _record(self, row: Model, before: dict[str, Any] | None, after: dict[str, Any] | None) -> None:
+        super()._record(row, before, after)
+        own_row = row is self.character or row is vars(self).get("state")
+        if not (own_row and before and after and CHOOSE_THE_LIBRARY.isdisjoint(after)):
+            self._read = None
 
     @cached_property
     def state(self) -> PlayState:
@@ -184,7 +195,14 @@ class CharacterWrite(Write):
 
     def sheet(self) -> Sheet:
         """As it stands now, with this write's changes so far."""
-        return sheet_of(self.character)
+        self._read = sheet_of(self.character)
+        return self._read
+
+    def outcome(self) -> Sheet:
+        """The sheet as the write left it, for the reply. The commonest edits need no second load."""
+        if self._read is None:
+            return self.sheet()
+        return sheet_again(self._read, self.character, vars(self).get("state"))
 
 
 def notify(campaign_id: int, secret: bool = False) -> None:

@@ -45,33 +45,39 @@ _TABLES = {
 }
 
 
-def _unplayed(character: Character, found: Mapping[str, Groups]) -> Choices:
-    levels, picks, waivers = (found[name].get(character.pk, ()) for name in ("levels", "picks", "waivers"))
-    numbers = {level[0]: number for number, level in enumerate(levels, 1)}
-    build = Build(
+def _described(choices: Choices, character: Character) -> Choices:
+    """With what the character's own row says."""
+    build = choices.build._replace(
         species=character.species,
         size=character.size,
         age=character.age,
         scores=character.scores,
         final_scores=character.final_scores,
         listed_levels=character.listed_levels,
+        house=character.campaign.house_rules if character.campaign else HouseRules(),
+    )
+    return choices._replace(
+        name=character.name,
+        npc=character.npc,
+        build=build,
+        defense=character.defense,
+        challenge=character.challenge,
+    )
+
+
+def _unplayed(character: Character, found: Mapping[str, Groups]) -> Choices:
+    levels, picks, waivers = (found[name].get(character.pk, ()) for name in ("levels", "picks", "waivers"))
+    numbers = {level[0]: number for number, level in enumerate(levels, 1)}
+    build = Build(
         levels=tuple(choices.Level(*level[1:]) for level in levels),
         picks=tuple(choices.Pick(numbers.get(pick[0], 0), *pick[1:]) for pick in picks),
         waivers=frozenset(waiver[0] for waiver in waivers),
-        house=character.campaign.house_rules if character.campaign else HouseRules(),
     )
     lists: dict[str, Any] = {
         name: tuple(map(row._make, found[name].get(character.pk, ())))
         for name, (_, row) in ROW_FIELDS.items()
     }
-    return Choices(
-        character.name,
-        character.npc,
-        build,
-        defense=character.defense,
-        challenge=character.challenge,
-        **lists,
-    )
+    return _described(Choices(build=build, **lists), character)
 
 
 def _play(character: Character, state: int | None, found: Mapping[str, Groups]) -> Play:
@@ -130,3 +136,9 @@ def sheets_of(characters: Iterable[Character]) -> list[Sheet]:
 
 def sheet_of(character: Character, state: int | None = None) -> Sheet:
     return sheets_in_play([(character, state)])[0]
+
+
+def sheet_again(before: Sheet, character: Character, state: PlayState | None) -> Sheet:
+    """Without a query, when nothing but the columns of these two rows can have changed."""
+    play = before.play._replace(**{name: getattr(state, name) for name in PLAY_COLUMNS if state})
+    return sheet(_described(before.choices, character)._replace(play=play), before.library)

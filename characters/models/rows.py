@@ -113,15 +113,12 @@ def _groups(text: str | None) -> Groups:
 
 def together(tables: tuple[Table, ...], **ids: Iterable[int]) -> list[Groups]:
     """Several tables in one round trip: each one's rows, oldest first, by their parent."""
-    # SQLite keeps each connection's last 128 statements compiled, so there the ids must be parameters.
-    bound = connection.vendor == "sqlite"
+    # Each connection keeps its latest statements compiled, so the ids must be parameters.
     lists, parameters = {}, dict[str, int]()
     for name, keys in ids.items():
         named = {f"{name}{place}": key for place, key in enumerate(keys)}
-        lists[name] = (
-            ", ".join(f"%({each})s" if bound else f"{key:d}" for each, key in named.items()) or "NULL"
-        )
+        lists[name] = ", ".join(f"%({each})s" for each in named) or "NULL"
         parameters |= named
     with connection.cursor() as cursor:
-        cursor.execute(_select_together(tables).format(**lists), parameters if bound else None)
+        cursor.execute(_select_together(tables).format(**lists), parameters)
         return [_groups(text) for text in cursor.fetchone()]

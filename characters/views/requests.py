@@ -9,10 +9,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 
-from characters.actions.write import Actor, Repeated
+from characters.actions.write import Actor, Repeated, Write
 from characters.rules.refusal import Refusal
 
 ONCE_HEADER = "X-Once"
+_ACTOR = "datapad.actor"
 
 
 def user_id(request: HttpRequest) -> int:
@@ -24,14 +25,14 @@ def is_htmx(request: HttpRequest) -> bool:
     return "HX-Request" in request.headers
 
 
-def actor_of(request: HttpRequest) -> Actor:
-    """The signed-in user, with a fingerprint that a double click or a retry shares.
+def _fingerprint(request: HttpRequest) -> str:
+    """What a double click or a retry shares with the first request.
 
     A plain form's token is its CSRF field, which the server masks anew for each page. A page that stays
     open sends the token from its last reply.
     """
     if not (request.headers.get(ONCE_HEADER) or request.POST.get("csrfmiddlewaretoken")):
-        return Actor(user_id(request))
+        return ""
     files = [(name, file.name, file.size) for name, files in request.FILES.lists() for file in files]
     asked = [
         user_id(request),
@@ -40,7 +41,17 @@ def actor_of(request: HttpRequest) -> Actor:
         list(request.POST.lists()),
         files,
     ]
-    return Actor(user_id(request), hashlib.blake2s(json.dumps(asked).encode(), digest_size=20).hexdigest())
+    return hashlib.blake2s(json.dumps(asked).encode(), digest_size=20).hexdigest()
+
+
+def actor_of(request: HttpRequest) -> Actor:
+    actor = request.META[_ACTOR] = Actor(user_id(request), _fingerprint(request))
+    return actor
+
+
+def latest_write(request: HttpRequest) -> Write | None:
+    actor: Actor | None = request.META.get(_ACTOR)
+    return actor.latest if actor else None
 
 
 def back(request: HttpRequest, fallback: str = "/") -> HttpResponse:

@@ -9,8 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from characters.actions import levels, picks
 from characters.forms.builder import ClassForm, HitDieForm, PickForm, SlotForm
-from characters.models.access import Access, character_access
-from characters.models.loading import sheet_of
+from characters.models.access import Access
 from characters.rules.advancement import LevelLine, Slot, advance
 from characters.rules.changes import at_level, changes
 from characters.rules.dice import RandomDice
@@ -31,7 +30,8 @@ from characters.views.builder.picker import (
 )
 from characters.views.drawing import drawn
 from characters.views.replies import cleaned, sent
-from characters.views.requests import actor_of, is_htmx, user_id
+from characters.views.requests import actor_of, is_htmx
+from characters.views.sheet.frame import as_left, opened
 
 # The changes that get a tile. The others are listed below them.
 _HEADLINES = {
@@ -103,8 +103,7 @@ def show_level(
     asked, url = asked or {}, level_url(character_id, number)
     if request.method == "POST" and not is_htmx(request):
         return redirect(url)
-    access = character_access(user_id(request), character_id)
-    sheet = sheet_of(access.character)
+    access, sheet = as_left(request, character_id)
     whole = advance(sheet.choices.build, sheet.library, sheet.play.dark_side)
     if number > len(whole.levels):
         raise Http404
@@ -155,8 +154,7 @@ def level(request: HttpRequest, pk: int, number: int) -> HttpResponse:
 @require_safe
 def choose_class(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     """Every class for a level: one already made, the next one, or with `?plan` one more planned."""
-    access = character_access(user_id(request), pk)
-    sheet = sheet_of(access.character)
+    access, sheet = opened(request, pk)
     made = sheet.choices.build.levels
     if not 1 <= number <= len(made) + 1:
         raise Http404

@@ -11,9 +11,7 @@ from characters.actions import identity, picks
 from characters.forms.builder import DescriptionForm, ScoreForm, WaiverForm
 from characters.forms.options import option_tags
 from characters.models import Character
-from characters.models.access import character_access
 from characters.models.character import SCORE_METHODS
-from characters.models.loading import sheet_of
 from characters.rules import scores
 from characters.rules.advancement import Advancement, LevelLine, advance
 from characters.rules.dice import RandomDice
@@ -23,7 +21,8 @@ from characters.views.builder.new import open_species, species_line
 from characters.views.builder.page import build_url, builder_page, class_lists
 from characters.views.drawing import drawn
 from characters.views.replies import sent
-from characters.views.requests import actor_of, is_htmx, user_id
+from characters.views.requests import actor_of, is_htmx
+from characters.views.sheet.frame import as_left
 
 TEMPLATE = "characters/builder/overview.html"
 
@@ -102,9 +101,8 @@ def show_overview(request: HttpRequest, character_id: int) -> HttpResponse:
     url = build_url(character_id)
     if request.method == "POST" and not is_htmx(request):
         return redirect(url)
-    access = character_access(user_id(request), character_id)
+    access, sheet = as_left(request, character_id)
     character = access.character
-    sheet = sheet_of(character)
     library, build, species = sheet.library, sheet.choices.build, sheet.standing.species
     whole = advance(build, library, sheet.play.dark_side)
     offered = open_species(library, sheet.house.banned)

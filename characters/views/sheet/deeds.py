@@ -12,13 +12,12 @@ from django.views.decorators.http import require_POST
 from characters.actions import adjustments, gear, improvements, play, rolling
 from characters.forms import sheet as forms
 from characters.models import Event
-from characters.models.access import Access
-from characters.models.loading import sheet_of
 from characters.views.replies import done, sent
 from characters.views.requests import actor_of, is_htmx
 from characters.views.sheet import gear as gear_tab
 from characters.views.sheet import play as play_tab
 from characters.views.sheet import talents as talents_tab
+from characters.views.sheet.frame import as_left
 
 
 class Deed(NamedTuple):
@@ -95,9 +94,6 @@ def do(request: HttpRequest, pk: int, deed: str) -> HttpResponse:
     )
     if request.headers.get("HX-Target") != "tab":
         return done(request, event.text, base + path)
-    # The write has just checked access, and its character is current. A tab reads only `can_edit`.
-    assert event.character
-    access = Access(event.character, can_edit=True, is_owner=False, is_gm=False)
-    page: HttpResponse = tab.draw(request, access, sheet_of(event.character))
+    page: HttpResponse = tab.draw(request, *as_left(request, pk))
     page["HX-Trigger"] = json.dumps({"announce" if quiet else "toast": event.text})
     return page

@@ -5,17 +5,26 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from characters.actions.write import CharacterWrite
 from characters.models import Portrait
 from characters.models.access import Access, character_access
 from characters.models.loading import sheet_of
 from characters.models.rows import rows
 from characters.rules.sheet import Sheet
-from characters.views.requests import user_id
+from characters.views.requests import latest_write, user_id
 
 
 def opened(request: HttpRequest, pk: int, edit: bool = False) -> tuple[Access, Sheet]:
     access = character_access(user_id(request), pk, edit)
     return access, sheet_of(access.character)
+
+
+def as_left(request: HttpRequest, pk: int) -> tuple[Access, Sheet]:
+    """The character as this request's write, if it made one, has just left it."""
+    write = latest_write(request)
+    if isinstance(write, CharacterWrite) and write.character.pk == pk:
+        return write.access, write.outcome()
+    return opened(request, pk)
 
 
 def basics(access: Access, sheet: Sheet) -> dict[str, Any]:
