@@ -3,8 +3,7 @@
 import itertools
 import secrets
 
-from benchmarks.harness import medians, times_floor
-from benchmarks.report import Figure
+from benchmarks.harness import against_floor, medians, times_floor
 
 
 def figures(visitor, character):
@@ -22,13 +21,11 @@ def figures(visitor, character):
         return visitor.get(f"{build}18/?slot=feat&q={next(searches)}", {"HX-Target": "options"}, htmx=True)
 
     yield times_floor("A score changed in the builder", visitor, edit, 5)
-    yield times_floor("A picker search", visitor, search, 6)
-    # Each edit makes the picker one that the server has not seen.
-    _, floor, taken = medians(
-        edit, lambda: visitor.get("/floor"), lambda: visitor.get(f"{build}18/?slot=feat"), rounds=20
+    # Each edit makes the picker and its search ones that the server has not seen.
+    _, floor, opened, searched = medians(
+        edit, lambda: visitor.get("/floor"), lambda: visitor.get(f"{build}18/?slot=feat"), search, rounds=35
     )
-    yield Figure(
-        "A picker, first opened", taken / floor, "× floor", 30, f"{taken:.1f} ms, floor {floor:.1f} ms"
-    )
+    yield against_floor("A picker, first opened", opened, floor, 30)
+    yield against_floor("A picker search, first typed", searched, floor, 6)
     for page in ("", "18/?slot=feat", "20/class/"):
         yield times_floor(f"The builder's /{page}", visitor, lambda page=page: visitor.get(build + page), 30)

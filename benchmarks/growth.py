@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from django.conf import settings
-from django.db import transaction
+from django.db import connection, transaction
 
 from benchmarks.report import Figure
 from characters.actions.rolling import roll_check
@@ -63,6 +63,9 @@ def multiply(character, times):
     add_campaigns(CAMPAIGNS * (times - 1))
     add_events(character, EVENTS * (times - 1))
     multiply_library(times)
+    if connection.vendor == "postgresql":
+        # As autovacuum would have done while a real site grew.
+        connection.cursor().execute("VACUUM ANALYZE")
 
 
 def chores():

@@ -45,7 +45,11 @@ def medians(*jobs, rounds=ROUNDS):
     return [statistics.median(taken[WARM_UP:]) for taken in times]
 
 
+def against_floor(name, taken, floor, at_most):
+    return Figure(name, taken / floor, "× floor", at_most, f"{taken:.1f} ms, floor {floor:.1f} ms")
+
+
 def times_floor(name, visitor, request, at_most, rounds=ROUNDS):
     """The figure for `request()`, as a multiple of the floor measured between its runs."""
     floor, taken = medians(lambda: visitor.get("/floor"), request, rounds=rounds)
-    return Figure(name, taken / floor, "× floor", at_most, f"{taken:.1f} ms, floor {floor:.1f} ms")
+    return against_floor(name, taken, floor, at_most)

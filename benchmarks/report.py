@@ -23,7 +23,7 @@ class Figure:
         target = (
             "" if self.at_most is None else f"at most {self.at_most:g}  {'MISS' if self.missed else 'ok'}"
         )
-        return f"{self.name:<60}{self.value:>9.2f} {self.unit:<9}{target:<20}{self.note}".rstrip()
+        return f"{self.name:<60}{self.value:>9.2f} {self.unit:<11}{target:<20}{self.note}".rstrip()
 
 
 def report(figures):

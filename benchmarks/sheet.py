@@ -6,8 +6,7 @@ import secrets
 
 from django.db.models import F
 
-from benchmarks.harness import medians, times_floor
-from benchmarks.report import Figure
+from benchmarks.harness import against_floor, medians, times_floor
 from characters.actions.campaigns import create_campaign
 from characters.actions.new_character import store_character
 from characters.actions.write import Actor, campaign_write
@@ -43,7 +42,7 @@ def figures(visitor, character):
 
     def when_new(name, request, at_most):
         _, floor, taken = medians(novelty, lambda: visitor.get("/floor"), request)
-        return Figure(name, taken / floor, "× floor", at_most, f"{taken:.1f} ms, floor {floor:.1f} ms")
+        return against_floor(name, taken, floor, at_most)
 
     PlayState.objects.filter(character=character).update(damage=0, condition=0)
     steps = itertools.cycle([1, -1])

@@ -6,7 +6,7 @@ from characters.actions.write import Actor, CharacterWrite, character_write
 from characters.models import Pick
 from characters.rules.advancement import advance
 from characters.rules.library import join, split
-from characters.rules.options import slot_options, without
+from characters.rules.options import SlotOptions, without
 from characters.rules.refusal import Refusal
 from characters.rules.slots import EXTRA, SLOT_KINDS
 from characters.rules.suggestions import suggested_picks, suggestion_for
@@ -50,9 +50,7 @@ def make_pick(
         if len(build.picks) >= MOST_ROWS:
             raise Refusal(f"A character can have at most {MOST_ROWS:,} picks.")
         slug, choice = split(reference)
-        option = next(
-            (o for o in slot_options(build, library, level, kind, dark_side) if o.entry.slug == slug), None
-        )
+        option = SlotOptions(build, library, level, kind, dark_side).find(slug)
         if option is None:
             raise Refusal("Choose something from the list.")
         if waive and choice in option.waivable:

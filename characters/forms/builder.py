@@ -10,6 +10,9 @@ from characters.models.fields import NAME_LENGTH
 from characters.models.rows import LARGEST_ID
 from characters.rules.validation import MOST_LEVELS
 
+# The longest that a picker's list gets. Searching finds the rest.
+MOST_ROWS = 300
+
 
 def _slug(**options: Any) -> forms.CharField:
     return forms.CharField(max_length=2 * NAME_LENGTH + 1, **options)
@@ -62,6 +65,7 @@ class SlotForm(forms.Form):
     slot = _slug(required=False)
     replace = forms.IntegerField(required=False, min_value=1, max_value=LARGEST_ID)
     q = forms.CharField(label="Search", required=False, max_length=NAME_LENGTH)
+    rows = forms.IntegerField(required=False, min_value=1, max_value=MOST_ROWS)
 
 
 class PickForm(SlotForm):

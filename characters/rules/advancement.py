@@ -5,9 +5,10 @@ A pick that does not hold is kept and flagged. It has no effect until it is mend
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from characters.rules.choices import Build, Level, Pick
 from characters.rules.effects import about
@@ -23,9 +24,13 @@ from characters.rules.slots import (
 )
 from characters.rules.standing import Standing
 from characters.rules.tables import modifier
+from characters.rules.vocabulary import TARGETS
 
+T = TypeVar("T")
 UNKNOWN = "Not in the library"
 _SLOT_ORDER = {kind: place for place, kind in enumerate(SLOT_KINDS)}
+# The target of the effects that open more of each kind of choice.
+_EARNED = {kind: target for kind in SLOT_KINDS if (target := f"{kind}_picks") in TARGETS}
 
 
 class Picked(NamedTuple):
@@ -120,6 +125,24 @@ class _Grant(NamedTuple):
     starting: bool
 
 
+def _by_level(build: Build) -> dict[int, list[Pick]]:
+    picks = defaultdict(list)
+    for pick in sorted(build.picks, key=lambda pick: _SLOT_ORDER.get(pick.slot, -1)):
+        picks[min(pick.level, len(build.levels))].append(pick)
+    return picks
+
+
+def _fork(whole: T) -> T:
+    """A copy with lists, sets and dicts of its own. What they hold, other than lists, never changes."""
+    fork = copy(whole)
+    for name, value in vars(whole).items():
+        if isinstance(value, list | set | dict):
+            vars(fork)[name] = own = value.copy()
+            if isinstance(own, dict):
+                dict.update(own, {key: each.copy() for key, each in own.items() if type(each) is list})
+    return fork
+
+
 class _Walk:
     def __init__(self, build: Build, library: Library, dark_side: int) -> None:
         self.build, self.library = build, library
@@ -133,23 +156,36 @@ class _Walk:
         self.listed = Counter(
             (p.entry, p.choice) for p in build.picks if p.slot == EXTRA and build.listed_levels
         )
-        self.picks: dict[int, list[Pick]] = defaultdict(list)
-        for pick in sorted(build.picks, key=lambda pick: _SLOT_ORDER.get(pick.slot, -1)):
-            self.picks[min(pick.level, len(build.levels))].append(pick)
+        self.picks = _by_level(build)
+        self.lines: list[LevelLine] = []
 
-    def run(self) -> Advancement:
+    def run(self) -> "_Walk":
         species = self.standing.species
         if species:
             self.grant(species.grants, species.name)
         for feature in self.library.common_features:
-            self.grant([feature.slug], "Everyone")
+            self.waiting.append(_Grant(feature, "", "Everyone", False))
         self.settle_grants()
         for pick in self.picks[0]:
             self.take_extra(pick)
         self.granted.clear()
-        lines = tuple(self.take_level(level) for level in self.build.levels)
+        self.lines += map(self.take_level, self.build.levels)
+        return self
+
+    def extended(self, build: Build) -> "_Walk":
+        """A copy that has gone on to the last level of a build, which is this one's with a level more."""
+        walk = _fork(self)
+        walk.standing = _fork(self.standing)
+        walk.standing.ledger = _fork(self.standing.ledger)
+        walk.build = walk.standing.build = build
+        walk.picks = _by_level(build)
+        walk.lines.append(walk.take_level(build.levels[-1]))
+        return walk
+
+    def advancement(self) -> Advancement:
+        species = self.standing.species
         faults = table_objections(species, self.standing) if species else [UNKNOWN] * bool(self.build.species)
-        return Advancement(self.standing, lines, tuple(self.extras), tuple(faults))
+        return Advancement(self.standing, tuple(self.lines), tuple(self.extras), tuple(faults))
 
     def grant(self, references: Iterable[str], origin: str, starting: bool = False) -> None:
         for slug, choice in map(split, references):
@@ -231,12 +267,30 @@ class _Walk:
         return LevelLine(number, level, character_class, row, slots, granted, tuple(faults))
 
 
+def _given(character_class: CharacterClass, row: ClassLevel, standing: Standing) -> dict[str, int]:
+    """Room that the level itself opens."""
+    number, ruleset = standing.level, standing.library.ruleset
+    joining = row.level == 1 and character_class.kind == "heroic"
+    return {
+        "ability": row.ability_increases
+        + character_class.ability_increases * (number in ruleset.ability_levels),
+        "focus": row.focuses,
+        "starting_feat": character_class.starting_feat_picks if number == 1 else int(joining),
+        "feat": row.feats + (number in ruleset.feat_levels),
+        "bonus_feat": row.bonus_feats,
+        "talent": row.talents,
+        "technique": row.techniques,
+        "secret": row.secrets,
+    }
+
+
 class _LevelChoices:
     """One level's picks. Each is admitted once it fits, since one gained at the same level counts."""
 
     def __init__(self, walk: _Walk, character_class: CharacterClass, row: ClassLevel, listed: bool) -> None:
         self.walk, self.standing = walk, walk.standing
-        self.character_class, self.row, self.listed = character_class, row, listed
+        self.character_class, self.listed = character_class, listed
+        self.given = {} if listed else _given(character_class, row, self.standing)
         self.admitted: Counter[str] = Counter()
 
     def settle(self, picks: list[Pick]) -> tuple[Slot, ...]:
@@ -254,7 +308,10 @@ class _LevelChoices:
             made[result.pick.slot].append(result)
         for kind in SLOT_KINDS:
             earned = self.earned(kind)
-            room, picked = self.given(kind) + earned * (not self.listed), tuple(made.get(kind, ()))
+            room = self.room_given(kind) + earned * (not self.listed)
+            if not (room or earned or kind in made):
+                continue
+            picked = tuple(made.get(kind, ()))
             if earned:
                 self.walk.opened[kind] += earned
             if kind == "starting_feat" and room > len(picked) and not self.starting_feat_left():
@@ -281,50 +338,24 @@ class _LevelChoices:
     def earned(self, kind: str) -> int:
         """Room from scores and effects that no earlier level has opened, so a rise in Int reaches back."""
         standing = self.standing
-        if kind not in ("skill", "language", "feat", "talent", "power", "focus", "ability"):
-            return 0
-        total = standing.ledger.total(f"{kind}_picks")
-        intelligence = modifier(standing.scores.get("int"))
+        total = standing.ledger.total(_EARNED[kind]) if kind in _EARNED else 0
         if kind == "skill" and (skills := next(iter(standing.classes.values())).trained_skills):
-            total += max(skills + intelligence, 1)
-        if kind == "language" and standing.library.all(Language):
-            total += max(intelligence, 0)
-        return max(total - self.walk.opened[kind], 0)
+            total += max(skills + modifier(standing.scores.get("int")), 1)
+        elif kind == "language" and standing.library.all(Language):
+            total += max(modifier(standing.scores.get("int")), 0)
+        return total and max(total - self.walk.opened[kind], 0)
 
-    def given(self, kind: str) -> int:
-        """Room that the level itself opens."""
-        if self.listed:
-            return 0
-        number, ruleset = self.standing.level, self.standing.library.ruleset
-        character_class, row = self.character_class, self.row
-        match kind:
-            case "ability":
-                usual = character_class.ability_increases * (number in ruleset.ability_levels)
-                return row.ability_increases + usual
-            case "rank" if ruleset.rank_scale:
-                return max(ruleset.skill_points + modifier(self.standing.scores.get("int")), 1)
-            case "focus":
-                return row.focuses
-            case "starting_feat" if number == 1:
-                return character_class.starting_feat_picks
-            case "starting_feat":
-                return int(row.level == 1 and character_class.kind == "heroic")
-            case "feat":
-                return row.feats + (number in ruleset.feat_levels)
-            case "bonus_feat":
-                return row.bonus_feats
-            case "talent":
-                return row.talents
-            case "technique":
-                return row.techniques
-            case "secret":
-                return row.secrets
-        return 0
+    def room_given(self, kind: str) -> int:
+        ruleset = self.standing.library.ruleset
+        # Skill points follow Int, which an increase at this very level may raise.
+        if kind == "rank" and ruleset.rank_scale and not self.listed:
+            return max(ruleset.skill_points + modifier(self.standing.scores.get("int")), 1)
+        return self.given.get(kind, 0)
 
     def try_pick(self, pick: Pick) -> Picked:
         walk, standing = self.walk, self.standing
         entry = standing.library.entries.get(pick.entry)
-        beyond = self.admitted[pick.slot] - self.given(pick.slot)
+        beyond = self.admitted[pick.slot] - self.room_given(pick.slot)
         if self.listed or (beyond >= 0 and beyond >= self.earned(pick.slot)):
             faults = ["This level has no room for it"]
         elif pick.slot == "ability":
@@ -355,7 +386,18 @@ def why_increase_closed(ability: str, standing: Standing) -> list[str]:
     return ["Already raised at this level"] if again else []
 
 
+@lru_cache(maxsize=8)
+def _walked(build: Build, library: Library, dark_side: int) -> _Walk:
+    return _Walk(build, library, dark_side).run()
+
+
 @lru_cache(maxsize=256)
 def advance(build: Build, library: Library, dark_side: int = 0) -> Advancement:
-    """Every level of the build, planned ones included."""
-    return _Walk(build, library, dark_side).run()
+    """Every level of the build, planned ones included.
+
+    Choosing for a level tries many builds that differ only there, so they share the walk up to it. A stat
+    block's cannot: a pick listed at its last level may stand for a grant of its first.
+    """
+    if build.listed_levels or not build.levels:
+        return _Walk(build, library, dark_side).run().advancement()
+    return _walked(up_to(build, len(build.levels) - 1), library, dark_side).extended(build).advancement()

@@ -5,13 +5,15 @@ the ones before it.
 """
 
 from collections import Counter
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from characters.rules.advancement import advance, taken
 from characters.rules.choices import Choices, Possession
 from characters.rules.effects import Ledger, Source, about, score_facts
 from characters.rules.entries import Armor, Effect, Feature, HitLocation, Item, Weapon
-from characters.rules.library import Library, join, split
+from characters.rules.features import feature_effects
+from characters.rules.library import Library, split
 from characters.rules.numbers import Number, Part, nonzero
 from characters.rules.standing import Held
 from characters.rules.tables import (
@@ -77,9 +79,10 @@ class Bearer:
         self.ledger = ledger = Ledger()
         ledger.facts = {fact for fact in standing.ledger.facts if not fact.startswith("score:")}
         ledger.scales = dict(standing.ledger.scales)
-        self.held = standing.held | self._granted_by_items()
+        granted = self._granted_by_items()
+        self.held = standing.held | granted
         ledger.facts |= {f"has:{slug}" for slug, _ in self.held}
-        self._add_features()
+        self._add_features(granted)
         self._add_actives()
         self.own_attacks = self._own_attacks()
         self._add_items()
@@ -124,24 +127,9 @@ class Bearer:
             return 0
         most = feature.toggle_most or 1
         for limit in (effect for effect in feature.effects if effect.target == "toggle_limit"):
-            source = Source(feature.name, class_level=self.class_level_of(feature))
+            source = Source(feature.name, class_level=self.standing.class_level_of(feature))
             most = min(most, max(self.ledger.value(limit, source), 0))
         return min(most, self.standing.bab) if feature.toggle_bab else most
-
-    def class_level_of(self, feature: Feature) -> int:
-        """Levels in all the classes that offer a feature; for one that none offers, the character level."""
-        levels = sum(
-            self.standing.class_levels[slug]
-            for slug, held in self.standing.classes.items()
-            if not set(feature.trees).isdisjoint(held.trees)
-            or feature.slug in held.grants
-            or any(feature.slug in row.grants for row in held.levels)
-        )
-        if not levels:
-            granting = (h.feature for h in self.standing.held.values() if feature.slug in h.feature.grants)
-            parent = next(granting, None) if feature.kind == "situation" else None
-            return self.class_level_of(parent) if parent and parent.kind != "situation" else self.level
-        return levels
 
     def _own_attacks(self) -> dict[Weapon, Feature | None]:
         """The attacks that features give, each with the feature whose price a use of it pays."""
@@ -168,31 +156,13 @@ class Bearer:
             if (feature := self.library.find(Feature, slug))
         }
 
-    def _source(self, held: Held) -> Source:
-        feature, active = held.feature, self.actives.get(held.feature.slug)
-        label = self.library.name(join(feature.slug, held.choice))
-        scaled = any(effect.scale == "class_level" for effect in feature.effects)
-        return Source(
-            f"{label} × {held.times}" if held.times > 1 and feature.kind != "power" else label,
-            feature.slug,
-            held.choice,
-            # More picks of a power are more uses of it, not a stronger one.
-            1 if feature.kind == "power" else held.times,
-            self.class_level_of(feature) if scaled else 0,
-            min(active.amount, self.toggle_most(feature)) if active else 1,
+    def _add_features(self, granted: Mapping[tuple[str, str], Held]) -> None:
+        amounts = frozenset(
+            (slug, min(active.amount, self.toggle_most(held.feature)))
+            for (slug, _), held in self.held.items()
+            if (active := self.actives.get(slug))
         )
-
-    def _add_features(self) -> None:
-        standing = self.standing
-        if species := standing.species:
-            self.ledger.add_entry(species, Source(species.name, species.slug), standing.final_skip)
-        for slug, character_class in standing.classes.items():
-            source = Source(character_class.name, slug, class_level=standing.class_levels[slug])
-            self.ledger.add_entry(character_class, source)
-        for held in self.held.values():
-            if held.feature.effects:
-                skip = frozenset() if held.feature.toggle else standing.final_skip
-                self.ledger.add_entry(held.feature, self._source(held), skip)
+        self.ledger.add_all(feature_effects(self.standing, tuple(granted.items()), amounts))
 
     def _add_actives(self) -> None:
         for active in self.play.actives:

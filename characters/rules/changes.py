@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 from characters.rules.advancement import up_to
 from characters.rules.choices import Build, Play
+from characters.rules.entries import Entry, Feature
 from characters.rules.sheet import Sheet, sheet
+from characters.rules.vocabulary import TARGETS
 
 # These read as bonuses, with a sign. The rest are plain amounts.
 _SIGNED = (
@@ -41,11 +43,19 @@ def figure(of: Sheet, key: str) -> str:
 
 
 def changes(before: Sheet, after: Sheet) -> list[Change]:
-    found = (
+    old, new = before.numbers, after.numbers
+    return [
         Change(key, title, figure(before, key), figure(after, key))
-        for key, (title, _) in (before.numbers | after.numbers).items()
-    )
-    return [change for change in found if change.before != change.after]
+        for key, (title, _) in (old | new).items()
+        if key not in old or key not in new or old[key][1].total != new[key][1].total
+    ]
+
+
+def may_change_numbers(entry: Entry) -> bool:
+    """Whether holding it could change the sheet with every toggle off."""
+    lasting = (effect for effect in entry.effects if not any(fact.startswith("on:") for fact in effect.when))
+    seen = any(TARGETS[effect.target].in_totals for effect in lasting)
+    return seen and isinstance(entry, Feature) and not entry.toggle
 
 
 def at_level(current: Sheet, build: Build, level: int) -> Sheet:

@@ -86,6 +86,11 @@ class Ledger:
             elif effect.target not in skip:
                 self.add(effect, source, *conditions)
 
+    def add_all(self, other: "Ledger") -> None:
+        self.scales_used |= other.scales_used
+        for target, lines in other._lines.items():
+            self._lines.setdefault(target, []).extend(lines)
+
     def lines(self, target: str) -> list[Line]:
         """Whether or not they hold."""
         return self._lines.get(target, [])
@@ -135,7 +140,8 @@ class Ledger:
         subject: str = "",
     ) -> Number:
         """The base parts plus the effects on `target` and on `also`, stacked."""
-        parts, waiting = list(base), list[Part]()
+        parts = list(base)
+        waiting: list[Part] = []
         for name in (target, also):
             if name not in self._lines:
                 continue

@@ -1,6 +1,6 @@
 """Formula talents as a character has them: improvements bought, their prices, and dice gained or lost."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import accumulate, takewhile
 from typing import NamedTuple
 
@@ -167,19 +167,30 @@ def even_purchases(line: TalentLine, points: int) -> tuple[Purchase, ...]:
     return tuple(Purchase(line.talent.slug, slug, times) for slug, times in bought if times)
 
 
+def _purchases(bearer: Bearer) -> Iterator[tuple[FormulaTalent, dict[str, int]]]:
+    """Each formula talent held, with how often each of its improvements was bought."""
+    choices = bearer.choices
+    for talent in (held.feature for held in bearer.held.values() if bearer.ruleset.pools):
+        if not isinstance(talent, FormulaTalent):
+            continue
+        if choices.npc and not choices.purchases and talent.everyone:
+            yield talent, _default_purchases(bearer, talent)
+        else:
+            yield talent, {p.improvement: p.times for p in choices.purchases if p.talent == talent.slug}
+
+
 def talent_lines(bearer: Bearer) -> dict[str, TalentLine]:
-    if not bearer.ruleset.pools:
-        return {}
-    choices, lines = bearer.choices, {}
-    for talent in (held.feature for held in bearer.held.values()):
-        if isinstance(talent, FormulaTalent):
-            purchases = {
-                each.improvement: each.times for each in choices.purchases if each.talent == talent.slug
-            }
-            if choices.npc and not choices.purchases and talent.everyone:
-                purchases = _default_purchases(bearer, talent)
-            lines[talent.slug] = talent_line(bearer, talent, purchases)
-    return lines
+    return {talent.slug: talent_line(bearer, talent, bought) for talent, bought in _purchases(bearer)}
+
+
+def points_spent(bearer: Bearer) -> int:
+    spent = {
+        (talent.slug, each.slug): _improvement_line(bearer, talent, each, bought[each.slug]).spent
+        for talent, bought in _purchases(bearer)
+        for each in talent.improvements
+        if each.slug in bought
+    }
+    return sum(spent.values())
 
 
 def preset_defense(bearer: Bearer, lines: Mapping[str, TalentLine], reflex: Number) -> tuple[str, PoolLine]:

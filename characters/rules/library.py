@@ -31,6 +31,7 @@ class Library:
         self.personal = frozenset(own)
         self.entries.update(own)
         self._kinds: dict[type[Entry], tuple[Entry, ...]] = {}
+        self._offered: dict[type[Entry], tuple[Entry, ...]] = {}
 
     def find(self, kind: type[E], slug: str) -> E | None:
         entry = self.entries.get(slug)
@@ -43,8 +44,10 @@ class Library:
             self._kinds[kind] = tuple(sorted(found, key=lambda entry: entry.name.casefold()))
         return cast(tuple[E, ...], self._kinds[kind])
 
-    def offered(self, kind: type[E]) -> list[E]:
-        return [entry for entry in self.all(kind) if entry.status != "retired"]
+    def offered(self, kind: type[E]) -> tuple[E, ...]:
+        if kind not in self._offered:
+            self._offered[kind] = tuple(entry for entry in self.all(kind) if entry.status != "retired")
+        return cast(tuple[E, ...], self._offered[kind])
 
     @cached_property
     def common_features(self) -> tuple[Feature, ...]:

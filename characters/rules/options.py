@@ -1,18 +1,22 @@
 """What a picker offers for a slot or for the next level, and why the rest is closed."""
 
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from characters.rules.advancement import advance, up_to, why_increase_closed
 from characters.rules.choices import Build
 from characters.rules.entries import CharacterClass, Entry, Feature, Language, Skill
-from characters.rules.library import Library
+from characters.rules.library import Library, split
+from characters.rules.prerequisites import met
 from characters.rules.slots import (
     EXTRA,
     SLOT_KINDS,
     already_has,
     choices_for,
+    listed_feats,
     offers,
+    open_trees,
     table_objections,
     why_class_closed,
     why_closed,
@@ -48,20 +52,47 @@ def without(build: Build, pick_id: int | None) -> Build:
     )
 
 
-def _candidates(kind: str, library: Library) -> list[Entry]:
-    if kind in ("skill", "rank"):
-        return list(library.offered(Skill))
-    if kind == "language":
-        return list(library.offered(Language))
+@lru_cache(maxsize=64)
+def candidates(kind: str, library: Library) -> Mapping[str, Entry]:
+    """Every entry of the kind that a slot takes, by slug and in the order of their names."""
     features = (
         f for f in library.offered(Feature) if not f.everyone and f.kind not in ("situation", "condition")
     )
-    if kind == EXTRA:
-        return [*features, *library.offered(Skill), *library.offered(Language)]
-    return [feature for feature in features if feature.kind == SLOT_KINDS[kind].feature]
+    found: Iterable[Entry]
+    if kind == "ability":
+        found = (
+            Entry(slug=ability, name=library.ability_name(ability)) for ability in library.ruleset.abilities
+        )
+    elif kind in ("skill", "rank"):
+        found = library.offered(Skill)
+    elif kind == "language":
+        found = library.offered(Language)
+    elif kind == EXTRA:
+        found = [*features, *library.offered(Skill), *library.offered(Language)]
+    else:
+        found = (feature for feature in features if feature.kind == SLOT_KINDS[kind].feature)
+    return {entry.slug: entry for entry in found}
+
+
+@lru_cache(maxsize=64)
+def _talents_in(trees: frozenset[str], library: Library) -> frozenset[str]:
+    return frozenset(talent.slug for talent in library.all(Feature) if not trees.isdisjoint(talent.trees))
+
+
+def _nearest(entry: Entry, choices: Sequence[str], standing: Standing) -> Sequence[str]:
+    """Those that meet every prerequisite, else the one that misses fewest: wording a reason is slow."""
+    if len(choices) == 1:
+        return choices
+    missed = {
+        choice: sum(not met(each, choice, standing) for each in entry.prerequisites) for choice in choices
+    }
+    return [choice for choice in choices if not missed[choice]] or [min(choices, key=missed.__getitem__)]
 
 
 def _option(kind: str, entry: Entry, standing: Standing) -> Option:
+    if kind == "ability":
+        reasons = tuple(why_increase_closed(entry.slug, standing))
+        return Option(entry, () if reasons else ("",), reasons)
     every = choices_for(entry, standing.library) if isinstance(entry, Feature) else [""]
     free = tuple(choice for choice in every if kind == "rank" or not already_has(entry, choice, standing))
     if not free:
@@ -72,29 +103,43 @@ def _option(kind: str, entry: Entry, standing: Standing) -> Option:
         return Option(entry, free)
     character_class = standing.classes[standing.build.levels[-1].character_class]
     on_list = tuple(choice for choice in free if offers(kind, character_class, entry, choice, standing))
-    faults = {choice: why_closed(kind, character_class, entry, choice, standing) for choice in free}
-    if opened := tuple(choice for choice in free if not faults[choice]):
+    waived = entry.slug in standing.build.waivers
+    hopeful = free if waived else _nearest(entry, on_list or free, standing)
+    faults = {choice: why_closed(kind, character_class, entry, choice, standing) for choice in hopeful}
+    if opened := tuple(choice for choice in hopeful if not faults[choice]):
         return Option(entry, opened)
-    nearest = min((faults[choice] for choice in on_list or free), key=len)
+    nearest = min(faults.values(), key=len)
     return Option(
         entry, (), tuple(nearest), () if entry.status == "proposed" else on_list or free, bool(on_list)
     )
 
 
-@lru_cache(maxsize=64)
-def slot_options(
-    build: Build, library: Library, level: int, kind: str, dark_side: int = 0
-) -> tuple[Option, ...]:
-    """Judged as the character stood at that level. What it qualifies for comes first."""
-    standing = standing_at(build, library, level, dark_side)
-    if kind == "ability":
-        return tuple(
-            Option(Entry(slug=ability, name=library.ability_name(ability)), () if reasons else ("",), reasons)
-            for ability in standing.abilities
-            for reasons in [tuple(why_increase_closed(ability, standing))]
-        )
-    options = (_option(kind, entry, standing) for entry in _candidates(kind, library))
-    return tuple(sorted(options, key=lambda option: (not option.choices, not option.listed)))
+class SlotOptions:
+    """Judged as the character stood at that level, and only when asked for: a library can hold thousands."""
+
+    def __init__(self, build: Build, library: Library, level: int, kind: str, dark_side: int = 0) -> None:
+        self.kind, self.standing = kind, standing_at(build, library, level, dark_side)
+        self._candidates = candidates(kind, library)
+
+    def find(self, slug: str) -> Option | None:
+        entry = self._candidates.get(slug)
+        return _option(self.kind, entry, self.standing) if entry else None
+
+    def __iter__(self) -> Iterator[Option]:
+        return (_option(self.kind, entry, self.standing) for entry in self._candidates.values())
+
+    def within_reach(self) -> Container[str]:
+        """The slugs outside which no option is `listed`, found without judging any."""
+        standing, library = self.standing, self.standing.library
+        if self.kind == EXTRA:
+            return self._candidates
+        character_class = standing.classes[standing.build.levels[-1].character_class]
+        if self.kind == "talent":
+            return _talents_in(open_trees(character_class.trees, library), library) | standing.build.waivers
+        listed = listed_feats(self.kind, character_class, standing)
+        if listed is None:
+            return self._candidates
+        return {split(reference)[0] for reference in listed} | standing.build.waivers
 
 
 def class_options(build: Build, library: Library, level: int, dark_side: int = 0) -> list[ClassOption]:

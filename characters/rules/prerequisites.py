@@ -28,7 +28,7 @@ def _reached(prerequisite: Prerequisite, standing: Standing) -> int | None:
     return None
 
 
-def _met(prerequisite: Prerequisite, choice: str, standing: Standing) -> bool:
+def met(prerequisite: Prerequisite, choice: str, standing: Standing) -> bool:
     reached = _reached(prerequisite, standing)
     if reached is not None:
         return reached >= prerequisite.amount
@@ -76,5 +76,5 @@ def unmet(entry: Entry, choice: str, standing: Standing) -> list[str]:
     return [
         _shortfall(prerequisite, choice, standing)
         for prerequisite in entry.prerequisites
-        if not _met(prerequisite, choice, standing)
+        if not met(prerequisite, choice, standing)
     ]

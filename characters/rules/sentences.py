@@ -1,6 +1,7 @@
 """Effects and prerequisites read back in words."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from characters.rules.entries import KINDS, Effect, Entry, Feature, Prerequisite
 from characters.rules.library import Library
@@ -70,6 +71,7 @@ def effect_sentence(effect: Effect, library: Library) -> str:
     return f"{text[0].upper()}{text[1:]}."
 
 
+@lru_cache(maxsize=2048)
 def prerequisite_phrase(prerequisite: Prerequisite, library: Library, choice: str = "") -> str:
     """What follows "Needs". With a `choice`, it is named in place of "the choice"."""
     chosen = library.name(choice) if choice else "the choice"

@@ -343,7 +343,7 @@ class Sheet(Bearer):
 
     @cached_property
     def talent_points_left(self) -> int:
-        return self.talent_points.total - sum(line.spent for line in self.formula_talents.values())
+        return self.talent_points.total - formula_talents.points_spent(self)
 
     @cached_property
     def defense(self) -> tuple[str, PoolLine]:

@@ -1,6 +1,6 @@
 """The kinds of choice that a level opens, and what may go into each."""
 
-from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from characters.rules.entries import (
@@ -9,6 +9,7 @@ from characters.rules.entries import (
     Feature,
     Language,
     Skill,
+    Slugs,
     TalentTree,
     Weapon,
     WeaponGroup,
@@ -46,10 +47,6 @@ SLOT_KINDS = {
 }
 
 
-def _on_list(references: Iterable[str], slug: str, choice: str) -> bool:
-    return any(reference in (slug, join(slug, choice)) for reference in references)
-
-
 def offers(kind: str, character_class: CharacterClass, entry: Entry, choice: str, standing: Standing) -> bool:
     """Whether the entry is on this slot's list at all, prerequisites aside."""
     if kind == "skill":
@@ -60,16 +57,26 @@ def offers(kind: str, character_class: CharacterClass, entry: Entry, choice: str
         return isinstance(entry, Language)
     if not isinstance(entry, Feature) or entry.kind != SLOT_KINDS[kind].feature:
         return False
+    if kind == "talent":
+        return not open_trees(character_class.trees, standing.library).isdisjoint(entry.trees)
+    listed = listed_feats(kind, character_class, standing)
+    return listed is None or entry.slug in listed or join(entry.slug, choice) in listed
+
+
+def listed_feats(kind: str, character_class: CharacterClass, standing: Standing) -> Slugs | None:
+    """The references that a slot is limited to, if it takes only the class's own."""
     if kind == "starting_feat":
-        return _on_list(character_class.starting_feats, entry.slug, choice)
+        return character_class.starting_feats
     if kind == "bonus_feat":
         joined_later = character_class.slug != standing.build.levels[0].character_class
-        others = character_class.starting_feats if joined_later else ()
-        return _on_list(character_class.bonus_feats + others, entry.slug, choice)
-    if kind == "talent":
-        trees = (standing.library.find(TalentTree, slug) for slug in entry.trees)
-        return any(tree and (tree.any_class or tree.slug in character_class.trees) for tree in trees)
-    return True
+        return character_class.bonus_feats + (character_class.starting_feats if joined_later else ())
+    return None
+
+
+@lru_cache(maxsize=256)
+def open_trees(own: Slugs, library: Library) -> frozenset[str]:
+    """A class's own talent trees, and those that any class may pick from."""
+    return frozenset(tree.slug for tree in library.all(TalentTree) if tree.any_class or tree.slug in own)
 
 
 def choices_for(feature: Feature, library: Library) -> list[str]:

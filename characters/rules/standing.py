@@ -94,6 +94,7 @@ class Standing:
         self.languages: list[str] = list(self.species.languages) if self.species else []
         self.scores: dict[str, int] = {}
         self.ledger = Ledger()
+        self._proficient: dict[tuple[str, int], bool] = {}
         self.final_skip = ALREADY_IN_FINAL_SCORES if build.final_scores else frozenset()
         if self.species:
             self._add_effects(self.species, "")
@@ -145,6 +146,21 @@ class Standing:
     def class_rows(self) -> list[tuple[CharacterClass, ClassLevel]]:
         return [(held, class_row(held, self.class_levels[slug])) for slug, held in self.classes.items()]
 
+    def class_level_of(self, feature: Feature) -> int:
+        """Levels in all the classes that offer a feature; for one that none offers, the character level."""
+        levels = sum(
+            self.class_levels[slug]
+            for slug, held in self.classes.items()
+            if not set(feature.trees).isdisjoint(held.trees)
+            or feature.slug in held.grants
+            or any(feature.slug in row.grants for row in held.levels)
+        )
+        if not levels:
+            granting = (h.feature for h in self.held.values() if feature.slug in h.feature.grants)
+            parent = next(granting, None) if feature.kind == "situation" else None
+            return self.class_level_of(parent) if parent and parent.kind != "situation" else self.level
+        return levels
+
     def times(self, slug: str, choice: str) -> int:
         held = self.held.get((slug, choice))
         return held.times if held else 0
@@ -191,9 +207,16 @@ class Standing:
 
     def is_proficient(self, choice: str) -> bool:
         """With a weapon or with a whole group."""
-        if weapon := self.library.find(Weapon, choice):
-            return "proficient" in weapon_facts(self.ledger, self.library, weapon)
-        return self.ledger.holds("proficient", {"weapon", f"is:{choice}"})
+        # A picker asks about every weapon for each of several feats. Only a new fact or level changes it.
+        key = (choice, len(self.ledger.facts) + self.level)
+        if key not in self._proficient:
+            weapon = self.library.find(Weapon, choice)
+            self._proficient[key] = (
+                "proficient" in weapon_facts(self.ledger, self.library, weapon)
+                if weapon
+                else self.ledger.holds("proficient", {"weapon", f"is:{choice}"})
+            )
+        return self._proficient[key]
 
     def count(self, kind: str, trees: tuple[str, ...] = ()) -> int:
         """Picks held of a kind of feature, and from any of the trees if some are given."""

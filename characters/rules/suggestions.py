@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from characters.rules.advancement import Slot, advance, up_to
 from characters.rules.choices import Build, Pick
 from characters.rules.entries import SuggestedBuild
 from characters.rules.library import Library, join, split
-from characters.rules.options import slot_options
+from characters.rules.options import SlotOptions
 
 
 def suggestion_for(build: Build, library: Library, preferred: str = "") -> SuggestedBuild:
@@ -29,14 +30,19 @@ def _unused(wanted: Sequence[str], build: Build) -> Iterator[str]:
 def _best(
     slot: Slot, build: Build, library: Library, suggestion: SuggestedBuild, dark_side: int
 ) -> str | None:
-    options = slot_options(up_to(build, slot.level), library, slot.level, slot.kind, dark_side)
-    opened = [join(option.entry.slug, choice) for option in options for choice in option.choices]
+    options = SlotOptions(build, library, slot.level, slot.kind, dark_side)
+    opened = (join(option.entry.slug, choice) for option in options for choice in option.choices)
+
+    def is_open(reference: str) -> bool:
+        slug, choice = split(reference)
+        return (option := options.find(slug)) is not None and choice in option.choices
+
     if slot.kind == "rank":
         points = Counter(pick.entry for pick in build.picks if pick.slot == slot.kind)
-        listed = [skill for skill in suggestion.picks if skill in opened]
+        listed = list(filter(is_open, suggestion.picks))
         return min(listed or opened, key=points.__getitem__, default=None)
     wanted = suggestion.abilities if slot.kind == "ability" else _unused(suggestion.picks, build)
-    return next((reference for reference in wanted if reference in opened), opened[0] if opened else None)
+    return next(chain(filter(is_open, wanted), opened), None)
 
 
 def suggested_picks(

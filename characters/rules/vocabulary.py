@@ -15,6 +15,8 @@ class Target(NamedTuple):
     # The kinds of thing that the effect's `subject` and `using` name.
     subject: Literal["", "ability", "skill", "feature", "weapon", "armor category"] = ""
     using: Literal["", "skill", "weapon group"] = ""
+    # False where it is known to change no total on a sheet, which saves a picker trying it on one.
+    in_totals: bool = True
 
 
 TARGETS = {
@@ -25,7 +27,7 @@ TARGETS = {
     "bdb": Target("Base Defense"),
     "hit_points": Target("hit points"),
     "speed": Target("speed, in squares"),
-    "run": Target("running multiplier"),
+    "run": Target("running multiplier", in_totals=False),
     "grapple": Target("grapple checks"),
     # Defending
     "reflex": Target("Reflex", about="defense"),
@@ -38,13 +40,15 @@ TARGETS = {
     "damage_reduction": Target("damage reduction", "best"),
     "shield_rating": Target("shield rating", "best"),
     "keep_dex": Target("Keep your Dex and dodge bonuses when flat-footed", "switch"),
-    "evasion": Target("Area attacks deal you half damage on a hit and none on a miss", "switch"),
+    "evasion": Target(
+        "Area attacks deal you half damage on a hit and none on a miss", "switch", in_totals=False
+    ),
     "flat_footed": Target("You are flat-footed", "switch"),
     "helpless": Target("You are helpless", "switch"),
     "cover": Target("You have cover against area attacks", "switch"),
     "concealment": Target("You have ordinary concealment", "switch"),
     "cybernetic": Target("Ion damage affects you as it does a droid", "switch"),
-    "block": Target("Roll {using} to cancel a hit", "switch", "attack", using="skill"),
+    "block": Target("Roll {using} to cancel a hit", "switch", "attack", using="skill", in_totals=False),
     "block_relief": Target("points off the penalty for each earlier block", "best"),
     # Armor
     "armor_bonus": Target("your armor's Reflex bonus"),
@@ -58,20 +62,26 @@ TARGETS = {
     "skill": Target("{subject} checks", about="skill", subject="skill"),
     "trained": Target("Trained in {subject}", "switch", "skill", "skill"),
     "class_skill": Target("{subject} counts as a class skill", "switch", "skill", "skill"),
-    "unlock_skill": Target("You can roll {subject}", "switch", "skill", "skill"),
-    "stand_in": Target("Roll {using} in place of {subject}", "switch", "skill", "skill", "skill"),
-    "reroll": Target("You may reroll {subject}, keeping the second result", "switch", "skill", "skill"),
-    "reroll_better": Target("You may reroll {subject}, keeping the better", "switch", "skill", "skill"),
+    "unlock_skill": Target("You can roll {subject}", "switch", "skill", "skill", in_totals=False),
+    "stand_in": Target(
+        "Roll {using} in place of {subject}", "switch", "skill", "skill", "skill", in_totals=False
+    ),
+    "reroll": Target(
+        "You may reroll {subject}, keeping the second result", "switch", "skill", "skill", in_totals=False
+    ),
+    "reroll_better": Target(
+        "You may reroll {subject}, keeping the better", "switch", "skill", "skill", in_totals=False
+    ),
     # Attacks. "attack" reaches formula talents too, as dice; the damage targets are for weapons alone.
     "attack": Target("attack", about="attack"),
     "damage": Target("weapon damage", about="attack"),
-    "weapon_dice": Target("weapon damage dice", about="attack"),
-    "damage_d6": Target("d6 of extra weapon damage", about="attack"),
+    "weapon_dice": Target("weapon damage dice", about="attack", in_totals=False),
+    "damage_d6": Target("d6 of extra weapon damage", about="attack", in_totals=False),
     "unarmed_steps": Target("steps of unarmed damage die"),
-    "critical_multiplier": Target("critical hit multiplier", about="attack"),
-    "critical_range": Target("critical hit range", about="attack"),
-    "lower_threshold": Target("points ignored of the target's threshold", "best", "attack"),
-    "lower_dr": Target("points ignored of the target's damage reduction", "best", "attack"),
+    "critical_multiplier": Target("critical hit multiplier", about="attack", in_totals=False),
+    "critical_range": Target("critical hit range", about="attack", in_totals=False),
+    "lower_threshold": Target("points ignored of the target's threshold", "best", "attack", in_totals=False),
+    "lower_dr": Target("points ignored of the target's damage reduction", "best", "attack", in_totals=False),
     "hit_steps": Target("condition steps dealt by a hit", about="attack"),
     "damage_steps": Target("condition steps dealt by a hit that does damage", about="attack"),
     "threshold_steps": Target("condition steps dealt on reaching the threshold", about="attack"),
@@ -82,8 +92,10 @@ TARGETS = {
     "familiar": Target("{subject} counts among {using}", "switch", subject="weapon", using="weapon group"),
     "dex_attack": Target("Attack with Dex if it beats Str", "switch", "attack"),
     "dex_damage": Target("Deal damage with Dex if it beats Str", "switch", "attack"),
-    "ignore_cover": Target("Your target gains nothing from cover", "switch", "attack"),
-    "ignore_concealment": Target("Your target gains nothing from ordinary concealment", "switch", "attack"),
+    "ignore_cover": Target("Your target gains nothing from cover", "switch", "attack", in_totals=False),
+    "ignore_concealment": Target(
+        "Your target gains nothing from ordinary concealment", "switch", "attack", in_totals=False
+    ),
     "deny_dex": Target("Your target counts as flat-footed", "switch"),
     "area": Target("The attack covers an area", "switch", "attack"),
     "full_attack": Target("You make your extra attacks, at their penalty", "switch"),
@@ -123,20 +135,20 @@ TARGETS = {
     # Resources
     "round_damage": Target("damage taken as your turn starts"),
     "force_points": Target("Force Points a level"),
-    "force_point_dice": Target("Force Point dice, keeping the best"),
-    "force_point_sides": Target("sides on each Force Point die"),
+    "force_point_dice": Target("Force Point dice, keeping the best", in_totals=False),
+    "force_point_sides": Target("sides on each Force Point die", in_totals=False),
     "no_force_points": Target("You have no Force Points", "switch"),
     "destiny_points": Target("Destiny Points"),
     "second_winds": Target("second winds a day"),
-    "second_wind_d6": Target("d6 of extra healing from a second wind"),
+    "second_wind_d6": Target("d6 of extra healing from a second wind", in_totals=False),
     "natural_healing": Target("hit points from a night's rest"),
-    "recover_swifts": Target("swift actions needed to Recover"),
+    "recover_swifts": Target("swift actions needed to Recover", in_totals=False),
     "uses": Target("uses of {subject}", subject="feature"),
     "rounds": Target("rounds that {subject} stays on", subject="feature"),
     "toggle_limit": Target("the limit on the amount that this is switched on with"),
     # Choices that open in the builder
     "skill_picks": Target("trained skills to choose"),
-    "language_picks": Target("languages to choose"),
+    "language_picks": Target("languages to choose", in_totals=False),
     "feat_picks": Target("feats to choose"),
     "talent_picks": Target("talents to choose"),
     "power_picks": Target("Force powers to choose"),

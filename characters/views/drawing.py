@@ -1,10 +1,15 @@
 """Fragments that are drawn once for each distinct value."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from functools import lru_cache
 
 from django.template.loader import render_to_string
-from django.utils.safestring import SafeString
+from django.utils.safestring import SafeString, mark_safe
+
+
+def joined(pieces: Iterable[str]) -> SafeString:
+    """Pieces of finished HTML as one."""
+    return mark_safe("".join(pieces))
 
 
 @lru_cache(maxsize=2048)

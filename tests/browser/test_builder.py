@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from characters.models import Character
+from characters.views.builder.picker import PAGE_SIZE
 from tests.browser.screens import PHONE
 from tests.table import Table
 
@@ -101,3 +102,15 @@ def test_a_typed_score_and_a_search_update_in_place(visit):
     expect(page.locator("#options li")).to_have_count(1)
     expect(page.get_by_role("searchbox")).to_be_focused()
     assert page.evaluate("window.stayed")
+
+
+def test_a_picker_loads_more_rows_as_it_is_scrolled_and_keeps_its_place(visit):
+    table = Table()
+    page = visit(table.player, f"{table.character().get_absolute_url()}build/1/?slot=feat", width=PHONE)
+    rows = page.locator("#options li")
+    expect(rows).to_have_count(PAGE_SIZE)
+    page.locator("#more-options").scroll_into_view_if_needed()
+    expect(rows).to_have_count(2 * PAGE_SIZE)
+    expect(rows.nth(PAGE_SIZE - 1)).to_be_in_viewport()
+    page.reload()
+    expect(rows).to_have_count(2 * PAGE_SIZE)

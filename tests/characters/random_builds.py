@@ -3,7 +3,7 @@
 from characters.rules.advancement import advance
 from characters.rules.choices import Build, Level, Pick
 from characters.rules.entries import Species
-from characters.rules.options import class_options, slot_options
+from characters.rules.options import SlotOptions, class_options
 
 
 def with_random_picks(build, library, random):
@@ -11,7 +11,7 @@ def with_random_picks(build, library, random):
     while True:
         for slot in advance(build, library).levels[-1].slots:
             options = (
-                [each for each in slot_options(build, library, number, slot.kind) if each.choices]
+                [each for each in SlotOptions(build, library, number, slot.kind) if each.choices]
                 if slot.open
                 else []
             )

@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from characters.actions import levels, picks
-from characters.forms.builder import ClassForm, HitDieForm, PickForm, SlotForm
+from characters.forms.builder import MOST_ROWS, ClassForm, HitDieForm, PickForm, SlotForm
 from characters.models.access import Access
 from characters.rules.advancement import LevelLine, Slot, advance
 from characters.rules.changes import at_level, changes
@@ -22,8 +22,8 @@ from characters.views.builder.overview import show_overview
 from characters.views.builder.page import build_url, builder_page, class_lists, level_url
 from characters.views.builder.picker import (
     CHIP_KINDS,
-    MOST_FOUND,
-    MOST_ROWS,
+    FEW_ROWS,
+    PAGE_SIZE,
     picker_chips,
     picker_for,
     switched_kinds,
@@ -81,15 +81,27 @@ def _picker(sheet: Sheet, number: int, slot: Slot, asked: dict[str, Any], is_gm:
     if not (slot.open or replacing or slot.kind == EXTRA):
         return context
     picker, words = picker_for(sheet, build, number, slot.kind), context["q"].casefold().split()
-    rows, most = (picker.search(words), MOST_FOUND) if words else (picker.listed, MOST_ROWS)
-    # A long list of choices is drawn only once its row is searched for, which is what the row links to.
-    query = urlencode({"slot": slot.kind, "replace": replacing.pick.id if replacing else "", "q": ""})
-    find = "" if words else f"?{query}"
+    most = asked.get("rows") or PAGE_SIZE
+    rows = picker.rows(words, most + 1)
+    which = {"slot": slot.kind, "replace": replacing.pick.id if replacing else ""}
+    # Typing must not wait for a sheet a row, so a search says what would change once it is down to a few.
+    narrowed = bool(words) and len(rows) <= FEW_ROWS
+    # So too for a long list of choices. Its row links to the search for it.
+    find = "" if narrowed else f"?{urlencode(which | {'q': ''})}"
     shown = [
-        drawn("characters/builder/option.html", row=row, changes=picker.changes(row), is_gm=is_gm, find=find)
+        drawn(
+            "characters/builder/option.html",
+            row=row,
+            changes=picker.changes(row) if narrowed or not words else "",
+            is_gm=is_gm,
+            find="" if row.name.casefold().split() == words else find,
+        )
         for row in rows[:most]
     ]
-    return context | {"searchable": True, "rows": shown, "more": max(len(rows) - most, 0)}
+    longer = urlencode(which | {"q": context["q"], "rows": most + PAGE_SIZE}) * (
+        most + PAGE_SIZE <= MOST_ROWS
+    )
+    return context | {"searchable": True, "rows": shown, "more": len(rows) > most, "longer": longer}
 
 
 def _may_pick(access: Access, number: int) -> bool:
@@ -137,7 +149,11 @@ def show_level(
         access,
         sheet,
         "level",
-        request.get_full_path() if asked.get("q") else f"{url}?slot={slot.kind}" if slot else url,
+        request.get_full_path()
+        if asked.get("q") or asked.get("rows")
+        else f"{url}?slot={slot.kind}"
+        if slot
+        else url,
         slots=slots,
         chip_kinds=switched_kinds(sheet.ruleset),
         is_last=number == len(whole.levels),

@@ -19,20 +19,12 @@ from characters.rules.sheet import Sheet
 from characters.rules.tables import AGES, SIZES, experience_for
 from characters.views.builder.new import open_species, species_line
 from characters.views.builder.page import build_url, builder_page, class_lists
-from characters.views.drawing import drawn
+from characters.views.drawing import drawn, joined
 from characters.views.replies import sent
 from characters.views.requests import actor_of, is_htmx
 from characters.views.sheet.frame import as_left
 
 TEMPLATE = "characters/builder/overview.html"
-
-
-class ScoreRow(NamedTuple):
-    ability: str
-    name: str
-    base: int
-    total: str
-    modifier: str
 
 
 class LevelRow(NamedTuple):
@@ -47,14 +39,26 @@ class LevelRow(NamedTuple):
 def _scores(sheet: Sheet, character: Character) -> dict[str, Any]:
     base, method = identity.base_scores(sheet), character.score_method
     left = scores.points_left(base, sheet.house.point_buy) if method == "points" else None
-    name = sheet.library.ability_name
+    placed = tuple(sorted(set(base.values()), reverse=True)) if method in identity.PLACED_METHODS else None
+
+    def row(ability: str) -> tuple[str, str]:
+        name = sheet.library.ability_name(ability)
+        return name, drawn(
+            f"{TEMPLATE}#score",
+            address=character.get_absolute_url(),
+            ability=ability,
+            name=name,
+            base=base[ability],
+            total=sheet.scores[ability].total,
+            modifier=f"{sheet.modifiers[ability]:+d}",
+            placed=placed,
+            bought=left is not None,
+        )
+
     return {
-        "score_rows": [
-            ScoreRow(a, name(a), score, str(sheet.scores[a].total), f"{sheet.modifiers[a]:+d}")
-            for a, score in base.items()
-        ],
+        "score_rows": list(map(row, base)),
         "methods": SCORE_METHODS.items(),
-        "placed": sorted(set(base.values()), reverse=True) if method in identity.PLACED_METHODS else None,
+        "typed": not placed and left is None,
         "points_left": left,
         "may_reroll": method == "rolled" and scores.may_reroll(base.values()),
     }
@@ -123,7 +127,10 @@ def show_overview(request: HttpRequest, character_id: int) -> HttpResponse:
         ages=_options(_ages(sheet) if ages else (), character.age),
         to_choose=sheet.advancement.open_slots,
         flags=_flags(whole),
-        levels=[drawn(f"{TEMPLATE}#level", row=_level_row(line), build=url) for line in whole.levels],
+        levels=joined(
+            drawn(f"{TEMPLATE}#level", row=_level_row(line), build=url) for line in whole.levels[::-1]
+        ),
+        next_to_plan=len(whole.levels) + 1,
         extras=", ".join(each.name for each in whole.extras),
         waivers=[(slug, library.name(slug)) for slug in sorted(build.waivers)],
         next_level=sheet.level + 1,

@@ -1,27 +1,31 @@
 """A picker's rows: what each option is, what it would change, and why a closed one is closed."""
 
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import chain, islice
 from typing import NamedTuple
 
 from django.utils.text import capfirst
 
-from characters.rules.changes import at_level, changes
+from characters.rules.changes import at_level, changes, may_change_numbers
 from characters.rules.choices import Build, Pick
 from characters.rules.entries import Entry, Feature, FormulaTalent, Ruleset
 from characters.rules.library import Library, join, split
-from characters.rules.options import Option, slot_options
+from characters.rules.options import SlotOptions, candidates
 from characters.rules.sentences import kind_name
 from characters.rules.sheet import Sheet
-from characters.rules.slots import EXTRA
+from characters.rules.slots import EXTRA, choices_for
 
 # These are short lists of names, so they are drawn as chips that switch on and off.
 CHIP_KINDS = ("ability", "skill", "rank", "language")
-MOST_ROWS = 70
-MOST_FOUND = 20
+# More rows come as the reader scrolls to them.
+PAGE_SIZE = 15
+FEW_ROWS = 5
 _MOST_CHANGES = 4
 
 
 class Row(NamedTuple):
+    slug: str
     name: str
     # The trees or the kind that it belongs to.
     group: str
@@ -32,15 +36,8 @@ class Row(NamedTuple):
     ways: tuple[tuple[str, str], ...]
     waivable: tuple[tuple[str, str], ...]
     listed: bool
-    searchable: str
     # The reference to try on the sheet, if taking it could change a number.
     tried: str
-
-
-def _changes_numbers(entry: Entry) -> bool:
-    """Whether holding it could change the sheet with every toggle off."""
-    lasting = (effect for effect in entry.effects if not any(fact.startswith("on:") for fact in effect.when))
-    return isinstance(entry, Feature) and not entry.toggle and any(lasting)
 
 
 def _text(entry: Entry) -> str:
@@ -53,45 +50,106 @@ def _group(entry: Entry, kind: str, library: Library) -> str:
     return trees or (capfirst(kind_name(entry)) if kind == EXTRA else "")
 
 
-def _row(option: Option, kind: str, library: Library) -> Row:
-    entry = option.entry
-    text, group = _text(entry), _group(entry, kind, library)
-    ways, waivable = (
-        tuple((join(entry.slug, choice), library.name(choice)) for choice in choices)
-        for choices in (option.choices, option.waivable)
-    )
-    return Row(
-        name=entry.name,
-        group=group,
-        text=text,
-        automated=bool(entry.summary or not entry.reminder),
-        reasons="; ".join(option.reasons),
-        ways=ways,
-        waivable=waivable,
-        listed=option.listed,
-        searchable=" ".join((entry.name, group, text, *(name for _, name in ways))).casefold(),
-        tried=ways[0][0] if kind != EXTRA and len(ways) == 1 and _changes_numbers(entry) else "",
-    )
+class _Label(NamedTuple):
+    """What a row says whoever is choosing, and the same in lower case to search."""
+
+    slug: str
+    group: str
+    text: str
+    name: str
+    searchable: str
+    choices: str
+
+
+@lru_cache(maxsize=32)
+def _labels(kind: str, library: Library) -> list[_Label]:
+    labels = []
+    for slug, entry in candidates(kind, library).items():
+        group, text = _group(entry, kind, library), _text(entry)
+        choices = choices_for(entry, library) if isinstance(entry, Feature) else ()
+        texts = (entry.name, f"{entry.name} {group} {text}", " ".join(map(library.name, choices)))
+        labels.append(_Label(slug, group, text, *(each.casefold() for each in texts)))
+    return sorted(labels, key=lambda label: label.group)
+
+
+def _narrowed(row: Row, words: list[str]) -> Row:
+    """With only the choices searched for, if any of them is open."""
+    ways = tuple(way for way in row.ways if all(word in way[1].casefold() for word in words))
+    return row._replace(ways=ways or row.ways)
+
+
+def _open_first(rows: Iterable[Row]) -> Iterator[Row]:
+    closed = []
+    for row in rows:
+        if row.ways:
+            yield row
+        else:
+            closed.append(row)
+    yield from sorted(closed, key=lambda row: not row.listed)
 
 
 class Picker:
-    """One slot's options. What a pick would change costs a sheet, so it waits until its row is shown."""
+    """One slot's options. Each is judged, and tried on a sheet, only when a page of rows reaches it."""
 
     def __init__(self, current: Sheet, build: Build, level: int, kind: str) -> None:
         self.current, self.build, self.level, self.kind = current, build, level, kind
-        options = slot_options(build, current.library, level, kind, current.play.dark_side)
-        rows = (_row(option, kind, current.library) for option in options)
-        self.rows = sorted(rows, key=lambda row: (not row.ways, not row.listed, row.group))
-        self.listed = [row for row in self.rows if row.listed]
+        self._options = SlotOptions(build, current.library, level, kind, current.play.dark_side)
+        self._labels = _labels(kind, current.library)
+        self._rows: dict[str, Row] = {}
         self._changes = {"": ""}
 
-    def search(self, words: list[str]) -> list[Row]:
-        """It also finds what is on another class's list, and puts matches in a name first."""
-        found = self.rows
-        for word in words:
-            found = [row for row in found if word in row.searchable]
-        # A row's searchable text starts with its name.
-        return sorted(found, key=lambda row: (not row.ways, row.searchable.find(words[0]) >= len(row.name)))
+    def _row(self, label: _Label) -> Row:
+        if label.slug not in self._rows:
+            option, name = self._options.find(label.slug), self.current.library.name
+            assert option
+            entry = option.entry
+            ways, waivable = (
+                tuple((join(entry.slug, choice), name(choice)) for choice in choices)
+                for choices in (option.choices, option.waivable)
+            )
+            self._rows[label.slug] = Row(
+                slug=entry.slug,
+                name=entry.name,
+                group=label.group,
+                text=label.text,
+                automated=bool(entry.summary or not entry.reminder),
+                reasons="; ".join(option.reasons),
+                ways=ways,
+                waivable=waivable,
+                listed=option.listed,
+                tried=ways[0][0]
+                if self.kind != EXTRA and len(ways) == 1 and may_change_numbers(entry)
+                else "",
+            )
+        return self._rows[label.slug]
+
+    def _listed(self) -> Iterator[Row]:
+        reach = self._options.within_reach()
+        rows = (self._row(label) for label in self._labels if label.slug in reach)
+        return (row for row in rows if row.listed)
+
+    def _found(self, words: list[str]) -> Iterator[Row]:
+        """Matches in a name come first. It also finds what is on another class's list."""
+        first, labels = words[0], self._labels
+        matching = chain(
+            (each for each in labels if first in each.name),
+            (each for each in labels if first in each.searchable and first not in each.name),
+            # A few letters are in the name of some weapon or other.
+            (
+                each
+                for each in labels
+                if len(first) > 3 and first in each.choices and first not in each.searchable
+            ),
+        )
+        for label in matching:
+            unsaid = [word for word in words if word not in label.searchable]
+            if not unsaid:
+                yield self._row(label)
+            elif all(word in label.choices for word in unsaid):
+                yield _narrowed(self._row(label), unsaid)
+
+    def rows(self, words: list[str], most: int) -> list[Row]:
+        return list(islice(_open_first(self._found(words) if words else self._listed()), most))
 
     def changes(self, row: Row) -> str:
         if row.tried not in self._changes:
@@ -124,7 +182,7 @@ def picker_chips(current: Sheet, build: Build, level: int, kind: str) -> list[Ch
     """In an order that stays put while they are switched on and off."""
     library, there = current.library, at_level(current, build, level)
     made = {pick.entry: pick.id for pick in build.picks if (pick.level, pick.slot) == (level, kind)}
-    options = slot_options(build, library, level, kind, current.play.dark_side)
+    options = SlotOptions(build, library, level, kind, current.play.dark_side)
     chips = []
     for entry in (option.entry for option in options if option.choices or option.entry.slug in made):
         skill, score = there.skill(entry.slug), there.scores.get(entry.slug)

@@ -9,7 +9,7 @@ from django.contrib.auth import get_user_model
 from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils import timezone
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from django.views.decorators.http import require_POST, require_safe
 
 from characters.actions.members import step_downs
@@ -20,6 +20,7 @@ from characters.models.event import campaign_events
 from characters.models.rows import rows
 from characters.templatetags.rolls import rolls
 from characters.views.campaign.frame import campaign_page
+from characters.views.drawing import joined
 from characters.views.replies import done
 from characters.views.requests import actor_of, user_id
 
@@ -57,7 +58,7 @@ class Log(NamedTuple):
         items = (
             f"{start}{undo * (self.is_gm or undoer == me)}</div></li>" for start, undo, undoer in self.lines
         )
-        return LogPage(mark_safe("".join(items)), self.older)
+        return LogPage(joined(items), self.older)
 
 
 def usernames(keys: Iterable[int | None]) -> dict[int, str]:

@@ -7,7 +7,7 @@ from time import monotonic
 from typing import NamedTuple
 
 from django.http import HttpRequest, HttpResponse
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 
 from characters.models import Campaign, Character, Portrait
@@ -20,6 +20,7 @@ from characters.views.campaign.comparison import Table, comparison
 from characters.views.campaign.frame import campaign_page
 from characters.views.campaign.heroes import card, hero
 from characters.views.campaign.log import Log, read_log, usernames
+from characters.views.drawing import joined
 from characters.views.requests import user_id
 
 LATEST_EVENTS = 6
@@ -45,7 +46,7 @@ def _party(campaign: Campaign) -> Party:
     cards = (card(c, each, names, portraits.get(c.pk)) for c, each in zip(playing, heroes, strict=True))
     retired = [character for character in everyone if character.retired]
     tables = comparison(playing, [each.column for each in heroes])
-    return Party(mark_safe("".join(cards)), tables, retired, players)
+    return Party(joined(cards), tables, retired, players)
 
 
 def _latest(seat: Seat) -> Log:

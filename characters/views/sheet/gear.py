@@ -22,6 +22,7 @@ from characters.rules.entries import Armor, Gear, Item, Weapon
 from characters.rules.prices import MARKETS, price
 from characters.rules.refusal import Refusal
 from characters.rules.sheet import Sheet
+from characters.views.drawing import joined
 from characters.views.editing import campaign_of_character, holding_the_table
 from characters.views.replies import cleaned, done, posted, shows_and_takes
 from characters.views.requests import actor_of, is_htmx, user_id
@@ -143,7 +144,7 @@ def shop(request: HttpRequest, pk: int) -> HttpResponse:
         "market": market,
         "markets": MARKETS.items(),
         "credits": f"{access.character.credits:,}",
-        "wares": markup.joined(
+        "wares": joined(
             markup.ware_row(
                 item.slug,
                 item.name,

@@ -7,13 +7,10 @@ from collections.abc import Iterable
 from functools import lru_cache
 from html import escape
 
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 
 from characters.rules.sheet import Sheet, Toggle
-
-
-def joined(pieces: Iterable[str]) -> SafeString:
-    return mark_safe("".join(pieces))
+from characters.views.drawing import joined
 
 
 def _explains(base: str, key: str, inside: str, style: str) -> str:

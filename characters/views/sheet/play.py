@@ -23,9 +23,10 @@ from characters.rules.sheet import Sheet
 from characters.rules.tables import HALF_SPEED_STEP, HELPLESS_STEP
 from characters.rules.vocabulary import DURATIONS, RESETS, TARGETS
 from characters.rules.weapons import WeaponLine
+from characters.views.drawing import joined
 from characters.views.sheet import markup
 from characters.views.sheet.frame import opened, tab_page
-from characters.views.sheet.markup import joined, tile
+from characters.views.sheet.markup import tile
 
 _LEFT_TO_THE_TABLE = {"reminder": " · not automated", "partly": " · partly automated"}
 

@@ -5,7 +5,7 @@ import pytest
 from characters.rules.advancement import advance
 from characters.rules.choices import Purchase
 from characters.rules.entries import CharacterClass, Skill
-from characters.rules.options import slot_options
+from characters.rules.options import SlotOptions
 from tests.building import hero, hero_sheet, shipped_library
 
 LIBRARY = shipped_library()
@@ -69,7 +69,7 @@ def test_the_class_table(slug, bab_at_8, hit_points, die, skills, bonuses):
 )
 def test_class_skills(slug, named, knowledge):
     offered = {
-        option.entry.slug for option in slot_options(hero(slug).build, LIBRARY, 1, "skill") if option.choices
+        option.entry.slug for option in SlotOptions(hero(slug).build, LIBRARY, 1, "skill") if option.choices
     }
     assert offered == set(named.split()) | knowledge
 

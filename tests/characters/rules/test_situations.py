@@ -2,7 +2,7 @@
 
 from characters.rules.advancement import advance
 from characters.rules.choices import Adjustment, FixedAttack, Possession
-from characters.rules.options import class_options, slot_options
+from characters.rules.options import SlotOptions, class_options
 from tests.building import hero, hero_sheet, shipped_library
 
 LIBRARY = shipped_library()
@@ -16,7 +16,7 @@ def to_choose(sheet):
 
 
 def option(choices, level, kind, slug):
-    return next(each for each in slot_options(choices.build, LIBRARY, level, kind) if each.entry.slug == slug)
+    return next(each for each in SlotOptions(choices.build, LIBRARY, level, kind) if each.entry.slug == slug)
 
 
 def class_reasons(choices, slug):

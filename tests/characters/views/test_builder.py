@@ -1,8 +1,16 @@
+import re
+from html import unescape
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from characters.models import Campaign, Character, Event, Pick
+from characters.rules.options import SlotOptions
+from characters.views.builder.picker import PAGE_SIZE
+from tests.building import shipped_library
+
+LIBRARY = shipped_library()
 
 
 @pytest.fixture
@@ -167,10 +175,34 @@ def test_only_the_gm_gives_something_outside_a_level(table, player):
 
 def test_the_picker_says_what_a_pick_would_change_and_searches(table, player):
     kira = table.character()
-    page = player.get(f"/characters/{kira.pk}/build/1/?slot=feat&q=improved").text
+    page = player.get(f"/characters/{kira.pk}/build/1/?slot=feat&q=improved+def").text
     assert "Reflex 13 → 14" in page
+    page = player.get(f"/characters/{kira.pk}/build/1/?slot=feat&q=improved").text
     assert page.index("Improved Defenses") < page.index("Improved Charge")
     assert "Toughness" not in page
+
+
+def test_the_picker_grows_a_page_at_a_time_with_the_open_rows_first(table, player):
+    kira = table.character()
+    pages, address = [], f"/characters/{kira.pk}/build/1/?slot=feat"
+    while address:
+        html = player.get(address, headers={"HX-Target": "options"}).text
+        pages.append(re.findall(r'<li( class="closed")?[^>]*><[^>]*><span>([^<]+)', html))
+        address = unescape("".join(re.findall('id="more-options" href="(.*?)"', html)))
+    assert [len(rows) for rows in pages[:-1]] == list(range(PAGE_SIZE, len(pages[-1]), PAGE_SIZE))
+    assert all(rows == pages[-1][: len(rows)] for rows in pages)
+    closed = [bool(row[0]) for row in pages[-1]]
+    listed = [
+        each for each in SlotOptions(table.sheet(kira).choices.build, LIBRARY, 1, "feat") if each.listed
+    ]
+    assert closed == sorted(not each.choices for each in listed)
+    assert "Reflex 13 → 14" in html
+
+
+def test_searching_for_a_choice_finds_the_feats_that_take_it(table, player):
+    kira = table.character()
+    page = player.get(f"/characters/{kira.pk}/build/1/?slot=feat&q=focus+rifles").text
+    assert re.findall('name="take" value="(.*?)"', page) == ["weapon-focus:rifles"]
 
 
 def test_changing_an_earlier_class_keeps_and_flags_what_breaks(table, player):
