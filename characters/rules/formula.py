@@ -98,14 +98,17 @@ class Formula:
 
     def flat(self, values: Mapping[str, int]) -> int:
         """The total of everything but the dice."""
-        return sum(amount for _, amount in self.parts(values)) if self.terms else self.constant
+        try:
+            return sum([values[variable] * times for variable, times in self.terms], self.constant)
+        except KeyError:
+            return sum(amount for _, amount in self.parts(values))  # which refuses, naming what is missing
 
     def bound(self, values: Mapping[str, int]) -> "Formula":
         """The same formula with its variables folded into the constant."""
         return Formula((), self.flat(values), self.dice, self.damage_type, self.unit)
 
     def plus(self, amount: int) -> "Formula":
-        return replace(self, constant=self.constant + amount)
+        return replace(self, constant=self.constant + amount) if amount else self
 
     def with_extra_dice(self, extra: int) -> "Formula":
         """More of the formula's own dice (d6 if it has none), or fewer, down to none."""

@@ -9,7 +9,7 @@ that the dice could show, so both get the same answer.
     wound = apply_hit(matchup.defender.body, hit)
 """
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
@@ -47,6 +47,11 @@ class Pool:
     @property
     def flat(self) -> int:
         return self.formula.flat(dict(self.values))
+
+    @property
+    def dice(self) -> Hashable:
+        """All that is left to chance."""
+        return self.formula.dice, self.extra_dice, self.advantage
 
     def with_extra_dice(self, extra: int) -> "Pool":
         return replace(self, extra_dice=self.extra_dice + extra) if extra else self
@@ -158,7 +163,21 @@ class Matchup:
 
     @property
     def modifier(self) -> int:
-        return sum(amount for _, amount in self.modifiers())
+        modifiers = self.situation.modifiers
+        return sum(amount for _, amount in modifiers) if modifiers else 0
+
+    @property
+    def footing(self) -> Hashable:
+        """All that the outcomes and locations below read, so equal footings have the same chances."""
+        attack, situation = self.attack, self.situation
+        if isinstance(attack, PoolAttack):
+            ours, theirs = self.offensive, self.defensive
+            lead = ours.flat - theirs.flat
+            return lead, ours.dice, theirs.dice, attack.wins_ties, attack.locations, situation.destiny
+        bonus, defender = self.bonus, self.defender
+        area = attack.area and (bonus, defender.evasion, defender.covered, situation.splashed)
+        manner = attack.sure, attack.is_check, attack.half_on_miss, situation.destiny
+        return bonus - self.defense, area, manner, attack.critical_from, attack.critical_multiplier
 
     # d20 against a defense
 

@@ -6,8 +6,8 @@ from operator import mul
 from typing import NamedTuple
 
 from characters.rules.sheet import Sheet
-from combat.rules.odds import hit_points
-from combat.rules.tactics import Option, best_attack
+from combat.rules.odds import Workings, hit_points
+from combat.rules.tactics import Option, best_attacks
 
 # Far above any creature, and room for most vehicles.
 MAX_HIT_POINTS = 5000
@@ -47,7 +47,8 @@ def attacks_to_drop(chances: Mapping[int, float], hp: int) -> float | None:
 
 def assault(attackers: Sequence[Group], targets: Sequence[Group]) -> Assault:
     """Each attack comes from any one of the attackers, all equally likely."""
-    grid = [[best_attack(attacker.sheet, target.sheet) for target in targets] for attacker in attackers]
+    workings, sheets = Workings(), [target.sheet for target in targets]
+    grid = [best_attacks(attacker.sheet, sheets, workings) for attacker in attackers]
     heads = sum(attacker.size for attacker in attackers)
     attacks = []
     for column in zip(*grid, strict=True):

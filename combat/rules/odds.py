@@ -1,7 +1,7 @@
 """The exact odds of an attack: every total that its dice can show, put through the rules of real attacks."""
 
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Iterator
 from fractions import Fraction
 from operator import mul
 from typing import NamedTuple
@@ -27,14 +27,24 @@ class Result(NamedTuple):
     weight: int
 
 
-def results(matchup: Matchup) -> tuple[list[Result], int]:
+def _dice_margins(matchup: Matchup) -> Distribution:
+    """By how much a pool attack's dice alone can beat the defender's."""
+    pools = (matchup.offensive, matchup.defensive)
+    ours, theirs = (Pool(Formula(dice=each.rolled.dice), advantage=each.advantage) for each in pools)
+    return margins(ours, Kind.OFFENSIVE, theirs, Kind.DEFENSIVE)
+
+
+def results(matchup: Matchup, dice_margins: Distribution | None = None) -> tuple[list[Result], int]:
     """The ways in which an attack deals damage, and the weight of all its rolls, misses included."""
     if isinstance(matchup.attack, D20Attack):
         bonus, total = matchup.bonus, len(D20_FACES)
         outcomes = [(matchup.d20_outcome(face, face + bonus), 1) for face in D20_FACES]
     else:
-        weights, total = margins(matchup.offensive, Kind.OFFENSIVE, matchup.defensive, Kind.DEFENSIVE)
-        outcomes = [(matchup.pool_outcome(margin, 0), weight) for margin, weight in weights.items()]
+        weights, total = dice_margins or _dice_margins(matchup)
+        ours, theirs = matchup.offensive.flat, matchup.defensive.flat
+        outcomes = [
+            (matchup.pool_outcome(ours + margin, theirs), weight) for margin, weight in weights.items()
+        ]
     alike: dict[object, list[int]] = {}
     examples: list[tuple[Outcome, tuple[Location, ...], list[int]]] = []
     for outcome, weight in outcomes:
@@ -49,7 +59,7 @@ def results(matchup: Matchup) -> tuple[list[Result], int]:
 
 def hardest(matchup: Matchup, result: Result) -> Location | None:
     """The open location that adds most damage, or None if none adds any."""
-    return max((None, *result.locations), key=matchup.location_bonus)
+    return max((None, *result.locations), key=matchup.location_bonus) if result.locations else None
 
 
 def losses(matchup: Matchup, outcome: Outcome, location: Location | None, damage: Distribution) -> list[int]:
@@ -59,13 +69,45 @@ def losses(matchup: Matchup, outcome: Outcome, location: Location | None, damage
     return list(map(guard.lost, amounts)) if any(guard) else amounts
 
 
+class Blow(NamedTuple):
+    """The hit points that each total of a damage roll takes, and their weighted sum."""
+
+    losses: list[int]
+    weighted: int
+
+
+class Workings:
+    """What many matchups of one question have in common, so that each part is worked out once."""
+
+    def __init__(self) -> None:
+        self._results: dict[Hashable, tuple[list[Result], int]] = {}
+        self._margins: dict[Hashable, Distribution] = {}
+        self._damages: dict[Pool, tuple[Distribution, dict[Hashable, Blow]]] = {}
+
+    def results(self, matchup: Matchup) -> tuple[list[Result], int]:
+        footing = matchup.footing
+        return self._results.get(footing) or self._results.setdefault(footing, self._new_results(matchup))
+
+    def _new_results(self, matchup: Matchup) -> tuple[list[Result], int]:
+        if isinstance(matchup.attack, D20Attack):
+            return results(matchup)
+        dice = matchup.offensive.dice, matchup.defensive.dice
+        return results(
+            matchup, self._margins.get(dice) or self._margins.setdefault(dice, _dice_margins(matchup))
+        )
+
+    def damage(self, pool: Pool) -> tuple[Distribution, dict[Hashable, Blow]]:
+        """Its totals, and room for what each kind of blow takes."""
+        return self._damages.get(pool) or self._damages.setdefault(pool, (totals(pool, Kind.DAMAGE), {}))
+
+
 class Odds:
     """The odds of one matchup. Each figure assumes that the attacker picks the location that serves it."""
 
-    def __init__(self, matchup: Matchup) -> None:
-        self.matchup = matchup
-        self._results, self._total = results(matchup)
-        self._damage = totals(matchup.attack.damage, Kind.DAMAGE)
+    def __init__(self, matchup: Matchup, workings: Workings | None = None) -> None:
+        self.matchup, workings = matchup, workings or Workings()
+        self._results, self._total = workings.results(matchup)
+        self._damage, self._known_blows = workings.damage(matchup.attack.damage)
 
     def _chance(self, wanted: Callable[[Result], bool]) -> Fraction:
         return Fraction(sum(result.weight for result in self._results if wanted(result)), self._total)
@@ -81,25 +123,36 @@ class Odds:
     def reaches(self, location: Location) -> Fraction:
         return self._chance(lambda result: location in result.locations)
 
-    def _losses(self, result: Result) -> list[int]:
-        return losses(self.matchup, result.outcome, hardest(self.matchup, result), self._damage)
+    def _blows(self) -> Iterator[tuple[int, Blow]]:
+        """Each with the weight of the attack rolls that land it."""
+        matchup, known = self.matchup, self._known_blows
+        guard = protection(matchup.defender.body, matchup.attack.harm), matchup.attack.harmless
+        for result in self._results:
+            location = hardest(matchup, result)
+            kind = guard, result.outcome[:3], location and matchup.location_bonus(location)
+            if not (blow := known.get(kind)):
+                lost = losses(matchup, result.outcome, location, self._damage)
+                blow = known[kind] = Blow(lost, sum(map(mul, lost, self._damage.weights.values())))
+            yield result.weight, blow
 
     @property
     def lost(self) -> Distribution:
         """The hit points that one attack takes, with misses as 0."""
         total = self._total * self._damage.total
         lost = {0: total - sum(result.weight for result in self._results) * self._damage.total}
-        for result in self._results:
-            for amount, weight in zip(self._losses(result), self._damage.weights.values(), strict=True):
-                lost[amount] = lost.get(amount, 0) + result.weight * weight
+        for ways, blow in self._blows():
+            for amount, weight in zip(blow.losses, self._damage.weights.values(), strict=True):
+                lost[amount] = lost.get(amount, 0) + ways * weight
         return Distribution(lost, total)
+
+    def damage_ratio(self) -> tuple[int, int]:
+        """`expected_damage`, not reduced."""
+        return sum([ways * blow.weighted for ways, blow in self._blows()]), self._total * self._damage.total
 
     @property
     def expected_damage(self) -> Fraction:
         """Hit points lost per attack, misses included, however few the target has left."""
-        weights = self._damage.weights.values()
-        lost = sum(result.weight * sum(map(mul, self._losses(result), weights)) for result in self._results)
-        return Fraction(lost, self._total * self._damage.total)
+        return Fraction(*self.damage_ratio())
 
     @property
     def threshold(self) -> Fraction:
@@ -165,6 +218,7 @@ def percent(chance: Fraction | float) -> str:
     """A chance for reading. Only an exact 0 or 1 reads as 0% or 100%; a float is never taken as exact."""
     if isinstance(chance, Fraction) and chance.denominator == 1:
         return f"{chance * 100}%"
+    chance = float(chance)
     if not 0.001 <= chance <= 0.999:
         return "<0.1%" if chance < 0.5 else ">99.9%"
-    return f"{float(chance) * 100:.1f}".removesuffix(".0") + "%"
+    return f"{chance * 100:.1f}".removesuffix(".0") + "%"

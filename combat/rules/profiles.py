@@ -3,8 +3,9 @@
 Range, flanking, cover and the like are toggles: put them on with `Sheet.assuming` first.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import lru_cache
 
 from characters.rules import sheet as sheets
 from characters.rules.choices import Active
@@ -110,7 +111,8 @@ def power_attack(sheet: Sheet, line: PowerLine) -> D20Attack:
     )
 
 
-def attacks(sheet: Sheet) -> dict[str, str]:
+@lru_cache(maxsize=64)
+def attacks(sheet: Sheet) -> Mapping[str, str]:
     """The name of each weapon and formula talent that can attack, by its key."""
     names = {key: line.name for key, line in sheet.weapons.items()}
     talents = sheet.formula_talents.items()
@@ -119,6 +121,7 @@ def attacks(sheet: Sheet) -> dict[str, str]:
     }
 
 
+@lru_cache(maxsize=256)
 def attack(sheet: Sheet, key: str) -> Attack:
     if key not in attacks(sheet):
         raise Refusal(f"{sheet.name} has no such attack.")
@@ -142,6 +145,7 @@ def defensive(sheet: Sheet, line: PoolLine) -> Pool:
     return Pool(formula, tuple((sheet.formula_values | {"dex": HELPLESS_MODIFIER}).items()))
 
 
+@lru_cache(maxsize=64)
 def defender(sheet: Sheet) -> Defender:
     return Defender(
         body_of(sheet),
@@ -161,10 +165,15 @@ def _exposure(used: Attack, target: Sheet) -> Parts:
     # One roll serves every target of an area, and a Force power's check is not an attack roll.
     if used.area or (isinstance(used, D20Attack) and used.is_check):
         return ()
-    parts = target.attacks_against(not used.melee).amounts
+    return _exposed_to(used.melee, target)
+
+
+@lru_cache(maxsize=64)
+def _exposed_to(melee: bool, target: Sheet) -> Parts:
+    parts = target.attacks_against(not melee).amounts
     # The bonus against the helpless is the one against the prone, so they do not add.
     lacking = HELPLESS_MELEE_BONUS - sum(amount for _, amount in parts if amount > 0)
-    return (*parts, ("Helpless", lacking)) if used.melee and _is_helpless(target) and lacking > 0 else parts
+    return (*parts, ("Helpless", lacking)) if melee and _is_helpless(target) and lacking > 0 else parts
 
 
 def against(

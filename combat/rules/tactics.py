@@ -1,9 +1,8 @@
 """Choices within a fight: which attack to use, and whether trading accuracy for damage pays."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
-from functools import lru_cache
+from operator import attrgetter, truediv
 from typing import NamedTuple
 
 from characters.rules.choices import Active
@@ -13,13 +12,15 @@ from characters.rules.sheet import Sheet
 from characters.rules.weapons import stands_for
 from combat.rules import profiles
 from combat.rules.attack import Matchup
-from combat.rules.odds import Odds
+from combat.rules.odds import Odds, Workings
+
+_DAMAGE = attrgetter("expected_damage")
 
 
 class Option(NamedTuple):
     name: str
     odds: Odds
-    expected_damage: Fraction
+    expected_damage: float
 
 
 def _is_dependable(attacker: Sheet, key: str) -> bool:
@@ -35,20 +36,27 @@ def _is_dependable(attacker: Sheet, key: str) -> bool:
     return bool(attacker.level) or not (line.weapon and line.weapon.everyone)
 
 
-@lru_cache(maxsize=512)
-def ranked_attacks(attacker: Sheet, target: Sheet) -> tuple[Option, ...]:
+def _dependable(attacker: Sheet) -> dict[str, str]:
+    return {key: name for key, name in profiles.attacks(attacker).items() if _is_dependable(attacker, key)}
+
+
+def _options(attacker: Sheet, names: dict[str, str], target: Sheet, workings: Workings) -> Iterator[Option]:
+    for key, name in names.items():
+        try:
+            odds = Odds(profiles.matchup(attacker, key, target), workings)
+        except Refusal:  # past the limits of what odds are worked out for
+            continue
+        yield Option(name, odds, truediv(*odds.damage_ratio()))
+
+
+def ranked_attacks(attacker: Sheet, target: Sheet) -> list[Option]:
     """Those that take most hit points on average come first."""
-    options = []
-    for key, name in profiles.attacks(attacker).items():
-        if _is_dependable(attacker, key):
-            with suppress(Refusal):  # past the limits of what odds are worked out for
-                odds = Odds(profiles.matchup(attacker, key, target))
-                options.append(Option(name, odds, odds.expected_damage))
-    return tuple(sorted(options, key=lambda option: -option.expected_damage))
+    return sorted(_options(attacker, _dependable(attacker), target, Workings()), key=_DAMAGE, reverse=True)
 
 
-def best_attack(attacker: Sheet, target: Sheet) -> Option | None:
-    return next(iter(ranked_attacks(attacker, target)), None)
+def best_attacks(attacker: Sheet, targets: Iterable[Sheet], workings: Workings) -> list[Option | None]:
+    names = _dependable(attacker)
+    return [max(_options(attacker, names, each, workings), key=_DAMAGE, default=None) for each in targets]
 
 
 class Trade(NamedTuple):

@@ -1,10 +1,12 @@
 """A GM's look at how an encounter's two sides match up."""
 
 from collections.abc import Iterable, Sequence
+from html import escape
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_safe
 
 from characters.models.access import campaign_seat
@@ -31,10 +33,12 @@ def _groups(fighters: Iterable[Fighter]) -> list[Group]:
     ]
 
 
-def _cell(option: Option | None) -> tuple[str, str]:
-    if option is None:
-        return "—", "no attack"
-    return percent(option.odds.hit), f"{option.name}, {average(option.expected_damage)}"
+def _cell(target: str, option: Option | None) -> str:
+    """Built here, because a template takes as long over a cell as its odds do."""
+    chance, how = "—", "no attack"
+    if option:
+        chance, how = percent(option.odds.hit), f"{option.name}, {average(option.expected_damage)}"
+    return f'<td data-label="{escape(target)}"><b>{escape(chance)}</b> <small>{escape(how)}</small></td>'
 
 
 def _count(attacks: float | None) -> str:
@@ -49,7 +53,7 @@ def _table(title: str, goal: str, attackers: Sequence[Group], targets: Sequence[
         "goal": goal,
         "targets": names,
         "rows": [
-            (group.name, [(name, *_cell(option)) for name, option in zip(names, row, strict=True)])
+            (group.name, mark_safe("".join(map(_cell, names, row))))
             for group, row in zip(attackers, grid, strict=True)
         ],
         "attacks": list(zip(names, map(_count, attacks), strict=True)),

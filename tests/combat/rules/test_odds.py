@@ -1,5 +1,5 @@
 from collections import Counter
-from dataclasses import replace
+from dataclasses import fields, replace
 from fractions import Fraction
 from itertools import product
 
@@ -16,7 +16,7 @@ from characters.rules.numbers import Number, Part
 from characters.rules.refusal import Refusal
 from combat.rules.attack import D20Attack, Defender, Matchup, Pool, PoolAttack, Situation
 from combat.rules.distribution import Distribution, totals
-from combat.rules.odds import Odds, check_totals, percent, plain_matchup
+from combat.rules.odds import Odds, Workings, check_totals, percent, plain_matchup
 from tests.combat.rules.test_attack import HEAD, LEGS, TORSO
 
 
@@ -113,6 +113,38 @@ bodies = st.builds(
     droid=flag,
 )
 defenders = st.builds(Defender, bodies, st.integers(8, 22), defensive=small_pools, armored=flag, evasion=flag)
+
+
+def changed_in_one_way(matchup):
+    """The same matchup with each flag flipped, and each number raised, one at a time."""
+    for part in fields(matchup):
+        held = getattr(matchup, part.name)
+        for field in fields(held):
+            value = getattr(held, field.name)
+            if isinstance(value, bool | int):
+                others = [not value if isinstance(value, bool) else value + 1]
+            elif isinstance(value, Pool):
+                others = [value.with_extra_dice(1), replace(value, formula=value.formula.plus(1))]
+                others.append(replace(value, advantage=int(not value.advantage)))
+            else:
+                others = {
+                    "against": ["will"],
+                    "locations": [(LEGS,)],
+                    "modifiers": [(("Flanking", 2),)],
+                    "harm": [Hit(stun=True)],
+                    "body": [Body(9, shield=5)],
+                }[field.name]
+            yield from (replace(matchup, **{part.name: replace(held, **{field.name: new})}) for new in others)
+
+
+@settings(max_examples=60)
+@given(st.builds(Matchup, d20_attacks | pool_attacks, defenders))
+def test_shared_workings_change_no_figure(matchup):
+    workings = Workings()
+    for each in (matchup, *changed_in_one_way(matchup)):
+        shared, alone = Odds(each, workings), Odds(each)
+        assert (shared.hit, shared.critical, shared.lost) == (alone.hit, alone.critical, alone.lost)
+        assert shared.expected_damage == alone.lost.mean
 
 
 @settings(max_examples=120)

@@ -11,7 +11,7 @@ from combat.rules.forecast import Group, assault, attacks_to_drop
 from combat.rules.odds import Odds
 from combat.rules.planning import Study, rested, typical_foe
 from combat.rules.plans import Aim
-from combat.rules.tactics import best_attack, trades
+from combat.rules.tactics import ranked_attacks, trades
 from tests.building import hero_sheet
 
 
@@ -46,7 +46,7 @@ def test_rapid_shot_pays_only_against_an_easy_target(reflex, pays):
 
 def test_the_best_attack_is_not_one_that_is_used_up():
     attacker = hero_sheet("soldier 4", ruleset="saga", gear="knife thermal-detonator blaster-rifle")
-    assert best_attack(attacker, bare()).name == "Blaster Rifle"
+    assert ranked_attacks(attacker, bare())[0].name == "Blaster Rifle"
 
 
 def test_attacks_to_drop_is_the_sum_of_the_chances_to_survive():
@@ -109,4 +109,4 @@ def test_only_an_attacking_talent_is_advised_on():
 def test_a_grenade_given_as_finished_numbers_is_not_counted_on_either():
     printed = (FixedAttack("Frag grenade", 9, "4d6", area=True, id=1), FixedAttack("Gun", 9, "3d6", id=2))
     trooper = hero_sheet("soldier", ruleset="saga", gear="frag-grenade", fixed_attacks=printed)
-    assert best_attack(trooper, bare(hp=50)).name == "Gun"
+    assert ranked_attacks(trooper, bare(hp=50))[0].name == "Gun"
