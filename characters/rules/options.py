@@ -1,6 +1,6 @@
 """What a picker offers for a slot or for the next level, and why the rest is closed."""
 
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -79,39 +79,42 @@ def _talents_in(trees: frozenset[str], library: Library) -> frozenset[str]:
     return frozenset(talent.slug for talent in library.all(Feature) if not trees.isdisjoint(talent.trees))
 
 
-def _nearest(entry: Entry, choices: Sequence[str], standing: Standing) -> Sequence[str]:
-    """Those that meet every prerequisite, else the one that misses fewest: wording a reason is slow."""
-    if len(choices) == 1:
-        return choices
-    missed = {
-        choice: sum(not met(each, choice, standing) for each in entry.prerequisites) for choice in choices
-    }
-    return [choice for choice in choices if not missed[choice]] or [min(choices, key=missed.__getitem__)]
-
-
-def _option(kind: str, entry: Entry, standing: Standing) -> Option:
+def _option(kind: str, entry: Entry, standing: Standing, most: int | None = None) -> Option:
+    """With `most`, it stops at that many open choices."""
     if kind == "ability":
         reasons = tuple(why_increase_closed(entry.slug, standing))
         return Option(entry, () if reasons else ("",), reasons)
     every = choices_for(entry, standing.library) if isinstance(entry, Feature) else [""]
-    free = tuple(choice for choice in every if kind == "rank" or not already_has(entry, choice, standing))
-    if not free:
-        return Option(entry, (), ("Already taken",), listed=False)
-    if objections := table_objections(entry, standing):
-        return Option(entry, (), tuple(objections), free, listed=False)
-    if kind == EXTRA:
-        return Option(entry, free)
+    untaken = (choice for choice in every if kind == "rank" or not already_has(entry, choice, standing))
+    objections = table_objections(entry, standing)
+    if objections or kind == EXTRA:
+        if free := tuple(untaken):
+            return (
+                Option(entry, (), tuple(objections), free, listed=False)
+                if objections
+                else Option(entry, free)
+            )
+        return _taken(entry)
     character_class = standing.classes[standing.build.levels[-1].character_class]
-    on_list = tuple(choice for choice in free if offers(kind, character_class, entry, choice, standing))
-    waived = entry.slug in standing.build.waivers
-    hopeful = free if waived else _nearest(entry, on_list or free, standing)
-    faults = {choice: why_closed(kind, character_class, entry, choice, standing) for choice in hopeful}
-    if opened := tuple(choice for choice in hopeful if not faults[choice]):
-        return Option(entry, opened)
-    nearest = min(faults.values(), key=len)
-    return Option(
-        entry, (), tuple(nearest), () if entry.status == "proposed" else on_list or free, bool(on_list)
-    )
+    prerequisites = () if entry.slug in standing.build.waivers else entry.prerequisites
+    opened, missed = [], {}
+    for choice in untaken:
+        # Counted first, because a feat can have hundreds of choices and wording a reason is slow.
+        missed[choice] = sum([not met(each, choice, standing) for each in prerequisites])
+        if not (missed[choice] or why_closed(kind, character_class, entry, choice, standing)):
+            opened.append(choice)
+            if len(opened) == most:
+                break
+    if opened or not missed:
+        return Option(entry, tuple(opened)) if opened else _taken(entry)
+    on_list = tuple(choice for choice in missed if offers(kind, character_class, entry, choice, standing))
+    waivable = on_list or tuple(missed)
+    reasons = tuple(why_closed(kind, character_class, entry, min(waivable, key=missed.__getitem__), standing))
+    return Option(entry, (), reasons, () if entry.status == "proposed" else waivable, bool(on_list))
+
+
+def _taken(entry: Entry) -> Option:
+    return Option(entry, (), ("Already taken",), listed=False)
 
 
 class SlotOptions:
@@ -121,9 +124,9 @@ class SlotOptions:
         self.kind, self.standing = kind, standing_at(build, library, level, dark_side)
         self._candidates = candidates(kind, library)
 
-    def find(self, slug: str) -> Option | None:
+    def find(self, slug: str, most: int | None = None) -> Option | None:
         entry = self._candidates.get(slug)
-        return _option(self.kind, entry, self.standing) if entry else None
+        return _option(self.kind, entry, self.standing, most) if entry else None
 
     def __iter__(self) -> Iterator[Option]:
         return (_option(self.kind, entry, self.standing) for entry in self._candidates.values())

@@ -256,7 +256,7 @@ def _values(pool: Pool, library: Library) -> Iterator[str]:
         for entry in library.offered(kind):
             yield entry.slug
             if pool.choices and isinstance(entry, Feature) and entry.choice:
-                choices = ["chosen"] * pool.same + choices_for(entry, library)
+                choices = [*["chosen"] * pool.same, *choices_for(entry, library)]
                 yield from (join(entry.slug, choice) for choice in choices)
 
 

@@ -1,5 +1,6 @@
 """The kinds of choice that a level opens, and what may go into each."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -79,17 +80,22 @@ def open_trees(own: Slugs, library: Library) -> frozenset[str]:
     return frozenset(tree.slug for tree in library.all(TalentTree) if tree.any_class or tree.slug in own)
 
 
-def choices_for(feature: Feature, library: Library) -> list[str]:
+def choices_for(feature: Feature, library: Library) -> Sequence[str]:
     """Everything that the feature could be taken with, or [""] if it asks for nothing."""
-    groups = library.offered(WeaponGroup) if feature.choice else []
+    return _choices(feature.choice, library)
+
+
+@lru_cache(maxsize=256)
+def _choices(choice: str, library: Library) -> Sequence[str]:
+    groups = library.offered(WeaponGroup)
     exotic = {group.slug for group in groups if group.exotic}
     plain_groups = [group.slug for group in groups if not group.exotic]
-    match feature.choice:
+    match choice:
         case "weapon group":
             return plain_groups
         case "exotic weapon" | "group or exotic":
             weapons = [weapon.slug for weapon in library.offered(Weapon) if weapon.group in exotic]
-            return weapons if feature.choice == "exotic weapon" else plain_groups + weapons
+            return weapons if choice == "exotic weapon" else plain_groups + weapons
         case "weapon":
             return [weapon.slug for weapon in library.offered(Weapon)]
         case "skill" | "trained skill" | "untrained class skill":

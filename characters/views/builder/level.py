@@ -22,7 +22,6 @@ from characters.views.builder.overview import show_overview
 from characters.views.builder.page import build_url, builder_page, class_lists, level_url
 from characters.views.builder.picker import (
     CHIP_KINDS,
-    FEW_ROWS,
     PAGE_SIZE,
     picker_chips,
     picker_for,
@@ -82,26 +81,17 @@ def _picker(sheet: Sheet, number: int, slot: Slot, asked: dict[str, Any], is_gm:
         return context
     picker, words = picker_for(sheet, build, number, slot.kind), context["q"].casefold().split()
     most = asked.get("rows") or PAGE_SIZE
-    rows = picker.rows(words, most + 1)
+    rows, more = picker.page(words, most)
     which = {"slot": slot.kind, "replace": replacing.pick.id if replacing else ""}
-    # Typing must not wait for a sheet a row, so a search says what would change once it is down to a few.
-    narrowed = bool(words) and len(rows) <= FEW_ROWS
-    # So too for a long list of choices. Its row links to the search for it.
-    find = "" if narrowed else f"?{urlencode(which | {'q': ''})}"
+    find = f"?{urlencode(which | {'q': ''})}"
     shown = [
-        drawn(
-            "characters/builder/option.html",
-            row=row,
-            changes=picker.changes(row) if narrowed or not words else "",
-            is_gm=is_gm,
-            find="" if row.name.casefold().split() == words else find,
-        )
-        for row in rows[:most]
+        drawn("characters/builder/option.html", row=row, changes=would, is_gm=is_gm, find=find)
+        for row, would in rows
     ]
     longer = urlencode(which | {"q": context["q"], "rows": most + PAGE_SIZE}) * (
         most + PAGE_SIZE <= MOST_ROWS
     )
-    return context | {"searchable": True, "rows": shown, "more": len(rows) > most, "longer": longer}
+    return context | {"searchable": True, "rows": shown, "more": more, "longer": longer}
 
 
 def _may_pick(access: Access, number: int) -> bool:

@@ -1,6 +1,7 @@
 """A picker's rows: what each option is, what it would change, and why a closed one is closed."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, islice
 from typing import NamedTuple
@@ -20,22 +21,35 @@ from characters.rules.slots import EXTRA, choices_for
 CHIP_KINDS = ("ability", "skill", "rank", "language")
 # More rows come as the reader scrolls to them.
 PAGE_SIZE = 15
-FEW_ROWS = 5
+_FEW_ROWS = 5
+_FEW_CHOICES = 6
 _MOST_CHANGES = 4
 
 
-class Row(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Label:
+    """What a row says whoever is choosing, and the same in lower case to search."""
+
     slug: str
-    name: str
     # The trees or the kind that it belongs to.
     group: str
     text: str
+    name: str
+    searchable: str
+    choices: str
+
+
+class Row(NamedTuple):
+    label: Label
+    name: str
     automated: bool
     reasons: str
     # (reference, name of the choice) for each way to take it, and for each that a GM could allow.
     ways: tuple[tuple[str, str], ...]
     waivable: tuple[tuple[str, str], ...]
     listed: bool
+    # Its choices are drawn only once it is searched for, which is what it then links to.
+    folded: bool
     # The reference to try on the sheet, if taking it could change a number.
     tried: str
 
@@ -50,25 +64,14 @@ def _group(entry: Entry, kind: str, library: Library) -> str:
     return trees or (capfirst(kind_name(entry)) if kind == EXTRA else "")
 
 
-class _Label(NamedTuple):
-    """What a row says whoever is choosing, and the same in lower case to search."""
-
-    slug: str
-    group: str
-    text: str
-    name: str
-    searchable: str
-    choices: str
-
-
 @lru_cache(maxsize=32)
-def _labels(kind: str, library: Library) -> list[_Label]:
+def _labels(kind: str, library: Library) -> list[Label]:
     labels = []
     for slug, entry in candidates(kind, library).items():
         group, text = _group(entry, kind, library), _text(entry)
         choices = choices_for(entry, library) if isinstance(entry, Feature) else ()
         texts = (entry.name, f"{entry.name} {group} {text}", " ".join(map(library.name, choices)))
-        labels.append(_Label(slug, group, text, *(each.casefold() for each in texts)))
+        labels.append(Label(slug, group, text, *(each.casefold() for each in texts)))
     return sorted(labels, key=lambda label: label.group)
 
 
@@ -95,33 +98,34 @@ class Picker:
         self.current, self.build, self.level, self.kind = current, build, level, kind
         self._options = SlotOptions(build, current.library, level, kind, current.play.dark_side)
         self._labels = _labels(kind, current.library)
-        self._rows: dict[str, Row] = {}
+        self._rows: dict[tuple[str, bool], Row] = {}
         self._changes = {"": ""}
 
-    def _row(self, label: _Label) -> Row:
-        if label.slug not in self._rows:
-            option, name = self._options.find(label.slug), self.current.library.name
+    def _row(self, label: Label, whole: bool = False) -> Row:
+        """Unless it is `whole`, a long list of choices is left out."""
+        if (label.slug, whole) not in self._rows:
+            most, name = None if whole else _FEW_CHOICES + 1, self.current.library.name
+            option = self._options.find(label.slug, most)
             assert option
             entry = option.entry
             ways, waivable = (
-                tuple((join(entry.slug, choice), name(choice)) for choice in choices)
+                tuple((join(entry.slug, choice), name(choice)) for choice in choices[:most])
                 for choices in (option.choices, option.waivable)
             )
-            self._rows[label.slug] = Row(
-                slug=entry.slug,
+            self._rows[label.slug, whole] = Row(
+                label=label,
                 name=entry.name,
-                group=label.group,
-                text=label.text,
                 automated=bool(entry.summary or not entry.reminder),
                 reasons="; ".join(option.reasons),
                 ways=ways,
                 waivable=waivable,
                 listed=option.listed,
+                folded=not whole and (len(ways) > _FEW_CHOICES or bool(waivable and waivable[0][1])),
                 tried=ways[0][0]
                 if self.kind != EXTRA and len(ways) == 1 and may_change_numbers(entry)
                 else "",
             )
-        return self._rows[label.slug]
+        return self._rows[label.slug, whole]
 
     def _listed(self) -> Iterator[Row]:
         reach = self._options.within_reach()
@@ -146,12 +150,21 @@ class Picker:
             if not unsaid:
                 yield self._row(label)
             elif all(word in label.choices for word in unsaid):
-                yield _narrowed(self._row(label), unsaid)
+                yield _narrowed(self._row(label, whole=True), unsaid)
 
-    def rows(self, words: list[str], most: int) -> list[Row]:
-        return list(islice(_open_first(self._found(words) if words else self._listed()), most))
+    def page(self, words: list[str], size: int) -> tuple[list[tuple[Row, str]], bool]:
+        """The first rows, each with what it would change, and whether there are more."""
+        rows = list(islice(_open_first(self._found(words) if words else self._listed()), size + 1))
+        # Typing must not wait for a sheet a row, so a search gives the details once it is down to a few.
+        narrowed = bool(words) and len(rows) <= _FEW_ROWS
+        shown = []
+        for row in rows[:size]:
+            unfolded = row.folded and (narrowed or row.label.name.split() == words)
+            tried = self._tried(row) if narrowed or not words else ""
+            shown.append((self._row(row.label, whole=True) if unfolded else row, tried))
+        return shown, len(rows) > size
 
-    def changes(self, row: Row) -> str:
+    def _tried(self, row: Row) -> str:
         if row.tried not in self._changes:
             build, level = self.build, self.level
             picked = build._replace(picks=(*build.picks, Pick(level, self.kind, *split(row.tried))))
