@@ -1,17 +1,25 @@
-"""Copies every row between SQLite and PostgreSQL, through the models so that each type is converted."""
+"""Copies every row between SQLite and PostgreSQL. Values stay as stored: no JSON is parsed."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from django.core.management.color import no_style
 from django.db import connections, transaction
-from django.db.models import Model
+from django.db.models import (
+    Model,
+)
 from django.db.utils import ConnectionHandler
 
 BATCH = 2000
+# PostgreSQL's own types, spelled as SQLite stores them. JSON and addresses come as text already.
+AS_IN_SQLITE = {
+    "uuid": "replace({}::text, '-', '')",
+    "timestamp with time zone": "replace(to_char({}, 'YYYY-MM-DD HH24:MI:SS.US'), '.000000', '')",
+}
 
 
 @contextmanager
@@ -21,8 +29,10 @@ def sqlite_file(path: Path) -> Iterator[str]:
     settings = {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": path,
-        # A scratch file is flushed once, when it is finished.
-        "OPTIONS": {"init_command": "PRAGMA journal_mode=MEMORY; PRAGMA synchronous=OFF"},
+        # A scratch file is flushed once, when it is finished. 32 MB of cache holds its indexes meanwhile.
+        "OPTIONS": {
+            "init_command": "PRAGMA journal_mode=MEMORY; PRAGMA synchronous=OFF; PRAGMA cache_size=-32000"
+        },
     }
     database = ConnectionHandler({"default": {}, alias: settings})[alias]
     connections[alias] = database
@@ -42,27 +52,27 @@ def replace_rows(models: Sequence[type[Model]], *, source: str, target: str) -> 
         for statement in database.ops.sql_flush(no_style(), [model._meta.db_table for model in tables]):
             cursor.execute(statement)
         for model in tables:
-            _copy_table(model, source, database)
+            _copy_table(model, connections[source], database)
         for statement in database.ops.sequence_reset_sql(no_style(), tables):
             cursor.execute(statement)
 
 
-def _copy_table(model: type[Model], source: str, database: Any) -> None:
-    # Plain INSERTs, because bulk_create would stamp auto_now fields with the present time.
+def _copy_table(model: type[Model], source: Any, target: Any) -> None:
     fields: list[Any] = [field for field in model._meta.local_concrete_fields if not field.generated]
-    quote = database.ops.quote_name
-    columns = ", ".join(quote(field.column) for field in fields)
-    insert = (
-        f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
+    quote = target.ops.quote_name
+    table, columns = quote(model._meta.db_table), ", ".join(quote(field.column) for field in fields)
+    read = ", ".join(
+        AS_IN_SQLITE.get(field.db_type(source), "{}").format(quote(field.column)) for field in fields
     )
-    names = [field.attname for field in fields]
-    rows = model._base_manager.using(source).order_by("pk").values_list(*names).iterator(BATCH)
-    with database.cursor() as cursor:
-        while batch := list(islice(rows, BATCH)):
-            cursor.executemany(
-                insert,
-                [
-                    [f.get_db_prep_save(v, database) for f, v in zip(fields, row, strict=True)]
-                    for row in batch
-                ],
-            )
+    with source.chunked_cursor() as reader, target.cursor() as writer:
+        reader.execute(f"SELECT {read} FROM {table} ORDER BY {quote(model._meta.pk.column)}")
+        rows = chain.from_iterable(iter(partial(reader.fetchmany, BATCH), []))
+        if target.vendor == "postgresql":
+            # COPY reads each value from text, and takes SQLite's spelling of flags, UUIDs and times in UTC.
+            with target.wrap_database_errors, writer.copy(f"COPY {table} ({columns}) FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+            return
+        writer.executemany(
+            f"INSERT INTO {table} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})", rows
+        )

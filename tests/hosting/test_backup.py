@@ -154,3 +154,22 @@ def test_serve_backs_up_once_a_day_and_keeps_a_bounded_number(played, new_site):
 
     shell(site, "from project.data.upkeep import do_round; do_round()")
     assert automatic(site, "daily") == kept
+
+
+def test_times_keys_and_awkward_text_cross_both_ways_in_any_time_zone(played, new_site, tmp_path):
+    first, second, third = new_site(restored=played.backup), new_site("postgresql"), new_site()
+    make = r"""
+from datetime import UTC, datetime
+for micro in (0, 120000):
+    text, at = "a\\N\t\n'%s’\U0001f3b2", datetime(2020, 6, 1, 23, 30, 0, micro, UTC)
+    Event.objects.create(kind="odd", text=text, data={text: [None, 1.5, text]}, at=at)"""
+    shell(first, make)
+    for site in (second, third):
+        site.environment["DATAPAD_TIME_ZONE"] = "Asia/Kathmandu"
+    first.run("backup", tmp_path / "one")
+    second.run("restore", tmp_path / "one")
+    second.run("backup", tmp_path / "two")
+    third.run("restore", tmp_path / "two")
+    assert contents(first) == contents(second) == contents(third)
+    stored = "SELECT key, at, text, secret, changes FROM characters_event ORDER BY id"
+    assert sql(tmp_path / "one", f"{stored} DESC LIMIT 2") == sql(tmp_path / "two", f"{stored} DESC LIMIT 2")
