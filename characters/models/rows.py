@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
+from sys import intern
 from typing import Any, NamedTuple, TypeVar
 
 from django.db import connection
@@ -103,11 +104,12 @@ def _select_together(tables: tuple[Table, ...]) -> str:
     return f"SELECT {', '.join(selects)}"
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=64)
 def _groups(text: str | None) -> Groups:
     groups = defaultdict(list)
     for _, parent, *columns in sorted(json.loads(text or "[]")):
-        groups[parent].append(tuple(columns))
+        # Kept choices would otherwise each hold their own copy of every slug.
+        groups[parent].append(tuple([intern(each) if type(each) is str else each for each in columns]))
     return {parent: tuple(group) for parent, group in groups.items()}
 
 

@@ -22,7 +22,7 @@ def _source(standing: Standing, held: Held, amount: int) -> Source:
     )
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=64)
 def feature_effects(
     standing: Standing, granted: tuple[tuple[tuple[str, str], Held], ...], amounts: frozenset[tuple[str, int]]
 ) -> Ledger:

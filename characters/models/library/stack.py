@@ -6,6 +6,7 @@ One query reads the packs' tokens. An edit replaces a token, so it reaches every
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from weakref import WeakValueDictionary
 
 from characters.models.campaign import Campaign
 from characters.models.character import Character
@@ -26,9 +27,22 @@ class Draft:
 Version = tuple[int, str] | Draft
 
 
+# Caches hold on to many versions of a pack that is being edited, so those share their unchanged entries.
+_in_memory = WeakValueDictionary[tuple[int, str], Entry]()
+
+
+def _shared(pack: int, entry: Entry) -> Entry:
+    if (known := _in_memory.get((pack, entry.slug))) == entry:
+        return known
+    _in_memory[pack, entry.slug] = entry
+    return entry
+
+
 @lru_cache(maxsize=512)
 def _entries(version: Version) -> tuple[Entry, ...]:
-    return version.entries if isinstance(version, Draft) else tuple(read_entries(pack=version[0]).values())
+    if isinstance(version, Draft):
+        return version.entries
+    return tuple(_shared(version[0], entry) for entry in read_entries(pack=version[0]).values())
 
 
 @lru_cache(maxsize=64)
