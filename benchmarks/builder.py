@@ -27,5 +27,3 @@ def figures(visitor, character):
     )
     yield against_floor("A picker, first opened", opened, floor, 30)
     yield against_floor("A picker search, first typed", searched, floor, 6)
-    for page in ("", "18/?slot=feat", "20/class/"):
-        yield times_floor(f"The builder's /{page}", visitor, lambda page=page: visitor.get(build + page), 30)

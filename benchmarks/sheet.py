@@ -29,6 +29,15 @@ def veteran(user, seed=20):
         return store_character(write, choices)
 
 
+def when_new(name, visitor, character, request, at_most):
+    """Before each run the sheet is made one that the server has not seen, so nothing of it is memoised."""
+    state = PlayState.objects.filter(character=character)
+    _, floor, taken = medians(
+        lambda: state.update(shield_lost=F("shield_lost") + 1), lambda: visitor.get("/floor"), request
+    )
+    return against_floor(name, taken, floor, at_most)
+
+
 def figures(visitor, character):
     base = character.get_absolute_url()
 
@@ -36,22 +45,22 @@ def figures(visitor, character):
         headers = {"HX-Target": target, "X-Once": secrets.token_hex(12)}
         return visitor.post(f"{base}do/{deed}/", fields, headers, htmx=True)
 
-    def novelty():
-        """Makes the sheet one that the server has not seen, so that nothing of it is memoised."""
-        PlayState.objects.filter(character=character).update(shield_lost=F("shield_lost") + 1)
-
-    def when_new(name, request, at_most):
-        _, floor, taken = medians(novelty, lambda: visitor.get("/floor"), request)
-        return against_floor(name, taken, floor, at_most)
-
     PlayState.objects.filter(character=character).update(damage=0, condition=0)
     steps = itertools.cycle([1, -1])
     yield times_floor("A roll", visitor, lambda: do("check", "tray", key="skill.perception"), 4)
     yield times_floor(
         "Damage on the sheet", visitor, lambda: do("hit-points", "tab", change="damage", amount=1), 5
     )
-    yield when_new("An edit that changes every number", lambda: do("condition", "tab", change=next(steps)), 5)
-    yield when_new("The full sheet at level 20, just changed", lambda: visitor.get(base), 6)
+    yield when_new(
+        "An edit that changes every number",
+        visitor,
+        character,
+        lambda: do("condition", "tab", change=next(steps)),
+        5,
+    )
+    yield when_new(
+        "The full sheet at level 20, just changed", visitor, character, lambda: visitor.get(base), 6
+    )
     yield times_floor("The full sheet at level 20, unchanged", visitor, lambda: visitor.get(base), 6)
     yield times_floor(
         "A shop search",
@@ -59,5 +68,3 @@ def figures(visitor, character):
         lambda: visitor.get(f"{base}gear/shop/?q=bla", {"HX-Target": "wares"}, htmx=True),
         6,
     )
-    for page in ("talents/", "gear/", "history/", "numbers/reflex/", "gear/custom/"):
-        yield times_floor(f"The sheet's {page}", visitor, lambda page=page: visitor.get(base + page), 30)

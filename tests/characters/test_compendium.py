@@ -2,6 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from characters.actions.campaigns import create_campaign
 from characters.compendium.article import article
 from characters.compendium.index import index_of
 from characters.compendium.trees import branches
@@ -146,3 +147,10 @@ def test_queries_do_not_grow_with_the_library(table):
     before = queries()
     homebrew(table, *(talent(f"a{number}") for number in range(30)))
     assert queries() == before
+
+
+def test_the_compendium_opens_on_the_campaign_that_the_reader_came_from(table):
+    create_campaign(table.actor(table.gm), "Joined later", "elemental")
+    client, here = table.client(table.gm), table.campaign.get_absolute_url()
+    for page in (here, f"{here}opponents/", table.character().get_absolute_url()):
+        assert f'href="/compendium/?in=campaign:{table.campaign.pk}"' in client.get(page).text
