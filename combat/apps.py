@@ -6,4 +6,4 @@ class CombatConfig(AppConfig):
 
     def ready(self) -> None:
         # It listens for characters that leave their campaign.
-        from combat.actions import combatants  # noqa: F401
+        from combat.actions import departures  # noqa: F401

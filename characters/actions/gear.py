@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from characters.actions.new_character import MOST_ROWS
-from characters.actions.write import Actor, CharacterWrite, character_write
+from characters.actions.write import Actor, CharacterWrite, Write, character_write
 from characters.models import Event, Possession
+from characters.models.character import PossessionFields
 from characters.rules import choices
 from characters.rules.bearer import Owned
 from characters.rules.entries import Item, Weapon
@@ -37,7 +38,15 @@ def _owned(sheet: Sheet, row: int) -> tuple[Owned, Possession]:
     raise Refusal(f"{sheet.name} no longer has that.")
 
 
-def _counted(name: str, quantity: int) -> str:
+def take_some(write: Write, row: PossessionFields, quantity: int) -> None:
+    """The row goes with the last of them."""
+    if quantity == row.quantity:
+        write.delete(row)
+    else:
+        write.update(row, quantity=row.quantity - quantity)
+
+
+def counted(name: str, quantity: int) -> str:
     return f"{name} × {quantity:,}" if quantity > 1 else name
 
 
@@ -90,7 +99,7 @@ def buy(actor: Actor, character_id: int, item: str, quantity: int = 1, market: s
             write.update(Possession.objects.get(pk=same.id), quantity=same.quantity + quantity)
         else:
             _add(write, sheet, item=item, quantity=quantity)
-        what = _counted(stocked.name, quantity)
+        what = counted(stocked.name, quantity)
         return write.log(
             "gear",
             f"{sheet.name} buys {what} for {each * quantity:,} credits"
@@ -105,7 +114,7 @@ def add_custom(actor: Actor, character_id: int, **fields: Any) -> Event:
         sheet = write.sheet()
         _require_sensible(_stocked(sheet, fields["item"]) if fields.get("item") else None, fields)
         _add(write, sheet, **fields)
-        return write.log("gear", f"{sheet.name} gets {_counted(fields['name'], fields['quantity'])}")
+        return write.log("gear", f"{sheet.name} gets {counted(fields['name'], fields['quantity'])}")
 
 
 def edit(actor: Actor, character_id: int, row: int, changed: Mapping[str, Any]) -> Event:
@@ -147,11 +156,8 @@ def set_stun(actor: Actor, character_id: int, row: int, amount: int) -> Event:
 
 def _take_away(write: CharacterWrite, possession: Possession, name: str, quantity: int) -> None:
     if quantity > possession.quantity:
-        raise Refusal(f"{write.character} has only {_counted(name, possession.quantity)}.")
-    if quantity == possession.quantity:
-        write.delete(possession)
-    else:
-        write.update(possession, quantity=possession.quantity - quantity)
+        raise Refusal(f"{write.character} has only {counted(name, possession.quantity)}.")
+    take_some(write, possession, quantity)
 
 
 def change_quantity(actor: Actor, character_id: int, row: int, amount: int) -> Event:
@@ -159,14 +165,14 @@ def change_quantity(actor: Actor, character_id: int, row: int, amount: int) -> E
         owned, possession = _owned(write.sheet(), row)
         _take_away(write, possession, owned.name, -amount)
         verb = "gets" if amount > 0 else "uses up"
-        return write.log("gear", f"{write.character} {verb} {_counted(owned.name, abs(amount))}")
+        return write.log("gear", f"{write.character} {verb} {counted(owned.name, abs(amount))}")
 
 
 def part_with(actor: Actor, character_id: int, row: int, quantity: int, each: int, sold: bool) -> Event:
     with character_write(actor, character_id) as write:
         owned, possession = _owned(write.sheet(), row)
         _take_away(write, possession, owned.name, quantity)
-        what = _counted(owned.name, quantity)
+        what = counted(owned.name, quantity)
         if not sold:
             return write.log("gear", f"{write.character} discards {what}")
         _pay(write, -each * quantity)

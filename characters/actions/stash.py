@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from characters.actions.gear import counted, take_some
 from characters.actions.new_character import MOST_ROWS
 from characters.actions.write import Actor, Write, campaign_write
 from characters.models import Campaign, Character, Event, Possession, StashItem
@@ -27,10 +28,6 @@ TRAITS = tuple(
 
 def item_name(row: PossessionFields, library: Library) -> str:
     return row.name or library.name(row.item)
-
-
-def counted(name: str, quantity: int) -> str:
-    return name if quantity == 1 else f"{name} × {quantity:,}"
 
 
 def _called(holder: Holder) -> str:
@@ -80,10 +77,7 @@ def _take(write: Write, holder: Holder, item_id: int, quantity: int) -> tuple[Po
     name = item_name(row, library_for(holder))
     if not 0 < quantity <= row.quantity:
         raise Refusal(f"That is more than {_called(holder)} has: {name} × {row.quantity:,}.")
-    if quantity == row.quantity:
-        write.delete(row)
-    else:
-        write.update(row, quantity=row.quantity - quantity)
+    take_some(write, row, quantity)
     return row, name
 
 

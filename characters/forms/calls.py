@@ -6,7 +6,8 @@ from django import forms
 from django.http import QueryDict
 
 from characters.actions.calls import Request
-from characters.forms.campaign import PartyForm, offer
+from characters.forms.campaign import PartyForm
+from characters.forms.fields import offer
 from characters.models import Campaign
 from characters.models.library.stack import campaign_library
 from characters.rules.entries import Skill

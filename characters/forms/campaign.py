@@ -1,6 +1,5 @@
 """Forms for a campaign and the people in it."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from django import forms
@@ -8,6 +7,7 @@ from django.http import QueryDict
 from django.utils.html import format_html
 
 from characters.actions.invitations import LIFETIMES
+from characters.forms.fields import offer
 from characters.forms.merging import MergingForm
 from characters.models import Campaign, Member, Role
 from characters.models.campaign import DEFAULT_RULESET
@@ -17,12 +17,6 @@ from characters.models.party import party_of
 
 RULESET_LABEL = '<span>{}<span class="help"><br>{}</span></span>'
 MOST_AWARDED_EXPERIENCE = 1_000_000
-
-
-def offer(form: forms.Form, name: str, choices: Iterable[tuple[Any, Any]]) -> None:
-    field = form.fields[name]
-    assert isinstance(field, forms.ChoiceField)
-    field.choices = list(choices)
 
 
 class NameForm(forms.Form):

@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 
+from characters.forms.fields import offer
 from characters.models import Member, Role
 
 MOST_FILES = 100
@@ -35,7 +36,7 @@ class DestinationForm(forms.Form):
         for key, seat in self.seats.items():
             choices.append((key, f"{seat.campaign}: the party"))
             choices += [(f"{key}-npc", f"{seat.campaign}: opponents and NPCs")] * (seat.role == Role.GM)
-        self.fields["destination"].choices = choices  # type: ignore[attr-defined]
+        offer(self, "destination", choices)
 
     @property
     def seat(self) -> Member | None:

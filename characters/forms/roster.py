@@ -3,7 +3,7 @@
 from django import forms
 from django.http import QueryDict
 
-from characters.forms.campaign import offer
+from characters.forms.fields import offer
 from characters.models import Campaign, Character, Member
 
 

@@ -5,19 +5,13 @@ from typing import Any
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
-from django.forms.utils import flatatt
-from django.utils.safestring import SafeString
 
 from characters.actions.personal import MOST_PORTRAIT_BYTES, encoded_portrait
-from characters.forms.library.controls import select
-from characters.forms.merging import MergingForm
-from characters.models import Possession
+from characters.forms.fields import offer, typed_dice
 from characters.models.fields import MOST_CREDITS, NAME_LENGTH
 from characters.models.personal import MOST_NOTE_LENGTH
-from characters.rules.bearer import Owned
-from characters.rules.dice import FORMULA_KINDS, MAX_TYPED_LENGTH
-from characters.rules.entries import Armor, Weapon
-from characters.rules.formula import MAX_LENGTH, parse
+from characters.rules.dice import FORMULA_KINDS
+from characters.rules.formula import MAX_LENGTH
 from characters.rules.prices import MARKETS
 from characters.rules.refusal import Refusal
 
@@ -29,8 +23,6 @@ DAMAGE_KINDS = {
     "piercing": "Ignores damage reduction, as a lightsaber does",
     "loss": "A plain loss, which nothing reduces",
 }
-WEAPON_FIELDS = ("damage", "attack_bonus", "damage_bonus")
-ARMOR_FIELDS = ("armor_reflex", "armor_fortitude", "max_dex")
 
 
 def _words(*words: str, **options: Any) -> forms.ChoiceField:
@@ -47,10 +39,6 @@ def _key() -> forms.CharField:
 
 def _row() -> forms.IntegerField:
     return forms.IntegerField(min_value=1, max_value=2**62)
-
-
-def _typed_dice() -> forms.CharField:
-    return forms.CharField(label="Real dice", max_length=MAX_TYPED_LENGTH, required=False)
 
 
 class NoFields(forms.Form):
@@ -100,12 +88,12 @@ class HitPointsForm(forms.Form):
 
 class WakeForm(forms.Form):
     stunned = forms.BooleanField(required=False)
-    dice = _typed_dice()
+    dice = typed_dice()
 
 
 class CheckForm(KeyForm):
     modifier = forms.IntegerField(min_value=-100, max_value=100, required=False)
-    dice = _typed_dice()
+    dice = typed_dice()
 
     def clean_modifier(self) -> int:
         return self.cleaned_data["modifier"] or 0
@@ -114,13 +102,13 @@ class CheckForm(KeyForm):
 class FormulaForm(forms.Form):
     formula = forms.CharField(max_length=MAX_LENGTH)
     kind = _words(*FORMULA_KINDS, required=False)
-    dice = _typed_dice()
+    dice = typed_dice()
 
 
 class FollowUpForm(forms.Form):
     event = forms.UUIDField()
     offer = _words("boost", "reroll")
-    dice = _typed_dice()
+    dice = typed_dice()
 
 
 class ImprovementForm(forms.Form):
@@ -149,101 +137,6 @@ class PartWithForm(RowForm):
     sold = forms.BooleanField(required=False)
 
 
-class PossessionForm(forms.ModelForm[Possession]):
-    class Meta:
-        model = Possession
-        fields = [
-            "name",
-            "quantity",
-            "weight",
-            "grip",
-            "mode",
-            *WEAPON_FIELDS,
-            *ARMOR_FIELDS,
-            "note",
-            "carried",
-        ]
-        labels = {
-            "weight": "Kilograms each",
-            "damage": "Damage dice",
-            "armor_reflex": "Reflex bonus",
-            "armor_fortitude": "Fortitude bonus",
-            "max_dex": "Dex limit",
-            "carried": "Carried, and so part of the load",
-        }
-
-    def drop(self, *names: str) -> None:
-        for name in names:
-            del self.fields[name]
-
-    def clean_damage(self) -> str:
-        text: str = self.cleaned_data["damage"]
-        try:
-            if text:
-                parse(text)
-        except Refusal as refusal:
-            raise forms.ValidationError(str(refusal)) from None
-        return text
-
-
-class LongSelect(forms.Select):
-    """Drawn as one string. Django renders two templates for each option, and a library has thousands."""
-
-    offered: tuple[tuple[str, str], ...] = ()
-
-    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        attributes = flatatt(self.build_attrs(self.attrs, {**(attrs or {}), "name": name}))
-        return SafeString(select(attributes, self.offered, value or ""))
-
-
-class CustomItemForm(PossessionForm):
-    # The action refuses an item that is not stocked, so the field need not go through them all.
-    item = forms.CharField(
-        max_length=NAME_LENGTH,
-        widget=LongSelect,
-        label="Works like",
-        required=False,
-        help_text="A weapon takes its group, range and size from this. Figures left blank are this item’s.",
-    )
-    field_order = ["name", "item"]
-
-    def __init__(self, data: Mapping[str, Any] | None, items: tuple[tuple[str, str], ...], d20: bool) -> None:
-        super().__init__(data)
-        self.fields["name"].required = True
-        self.drop("grip", "mode", "carried", *(() if d20 else WEAPON_FIELDS + ARMOR_FIELDS))
-        self.fields["item"].widget.offered = (("", "Nothing in the library"), *items)
-        if not items:
-            self.drop("item")
-
-
-class EditItemForm(MergingForm, PossessionForm):
-    def __init__(self, data: Mapping[str, Any] | None, owned: Owned, d20: bool) -> None:
-        super().__init__(data, initial=owned.possession._asdict())
-        item = owned.item
-        if not (d20 and (owned.is_armor or item is None)):
-            self.drop(*ARMOR_FIELDS)
-        if isinstance(item, Weapon):
-            modes = {"stun": item.stun == "setting", "thrown": "throwable" in item.properties}
-            self._offer("mode", [(mode, mode.title()) for mode, has in modes.items() if has])
-            self._offer("grip", [("one", "One hand"), ("two", "Two hands")])
-        else:
-            self.drop("grip", "mode", *WEAPON_FIELDS)
-        usual = {"name": item.name, "weight": f"{item.weight:g}"} if item else {}
-        if isinstance(item, Weapon | Armor):
-            usual |= (
-                {"damage": item.damage} if isinstance(item, Weapon) else {"armor_reflex": str(item.reflex)}
-            )
-        for name, field in self.fields.items():
-            if name in usual:
-                field.widget.attrs["placeholder"] = usual[name]
-
-    def _offer(self, name: str, options: list[tuple[str, str]]) -> None:
-        if options:
-            self.fields[name] = forms.ChoiceField(choices=[("", "As usual"), *options], required=False)
-        else:
-            self.drop(name)
-
-
 class AdjustmentForm(forms.Form):
     target = forms.ChoiceField(label="Number")
     amount = forms.IntegerField(min_value=-1000, max_value=1000, help_text="Negative for a penalty.")
@@ -252,9 +145,7 @@ class AdjustmentForm(forms.Form):
 
     def __init__(self, data: Mapping[str, Any] | None, targets: Mapping[str, str], target: str) -> None:
         super().__init__(data, initial={"target": target})
-        field = self.fields["target"]
-        assert isinstance(field, forms.ChoiceField)
-        field.choices = list(targets.items())
+        offer(self, "target", targets.items())
 
 
 class NotesForm(forms.Form):

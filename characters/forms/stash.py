@@ -4,7 +4,7 @@ from django import forms
 from django.http import QueryDict
 
 from characters.actions.stash import counted, held_by, item_name, library_for
-from characters.forms.campaign import offer
+from characters.forms.fields import offer
 from characters.models import Campaign, Character
 from characters.models.fields import MOST_CREDITS, NAME_LENGTH
 

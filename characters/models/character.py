@@ -24,6 +24,7 @@ from characters.rules.tables import ABILITIES, AGES, SIZES
 
 MOST_SCORE = 99
 SCORE_COLUMNS = {ability: name.lower() for ability, name in ABILITIES.items()}
+GRIPS = {"one": "One hand", "two": "Two hands"}
 SCORE_METHODS = {"standard": "Standard array", "points": "Point buy", "rolled": "Rolled", "typed": "Typed in"}
 
 
@@ -141,7 +142,7 @@ class PossessionFields(CharacterRow):
     quantity = number(1, 100_000, 1)
     equipped = flag()
     carried = flag(True)
-    grip = text(3, choices=[("one", "One hand"), ("two", "Two hands")])
+    grip = text(3, choices=GRIPS)
     mode = text(6, choices=labelled(["stun", "thrown"]))
     weight = BoundedFloat(null=True, blank=True, validators=between(0, MOST_KILOGRAMS))
     attack_bonus = number(-100, 100)

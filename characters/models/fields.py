@@ -1,7 +1,7 @@
 """Columns that many models share. Every number and text has a limit."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, get_args, get_type_hints
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -32,6 +32,13 @@ class BoundedFloat(_StatesLimits, models.FloatField):
 
 def labelled(words: Iterable[str]) -> list[tuple[str, str]]:
     return [(word, word[0].upper() + word[1:].replace("_", " ")) for word in words if word]
+
+
+def choices_of(rules: type, field: str, **labels: str) -> list[tuple[str, str]]:
+    """The words that a field of the rules' class allows. `labels` reword some of them."""
+    return [
+        (word, labels.get(word, label)) for word, label in labelled(get_args(get_type_hints(rules)[field]))
+    ]
 
 
 def number(least: int, most: int, default: int = 0, **options: Any) -> "models.IntegerField[int, int]":

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from characters.actions import state, timing
+from characters.actions.gear import take_some
 from characters.actions.write import Actor, Write
 from characters.models import Cooldown, Possession
 from characters.rules import choices
@@ -163,7 +164,7 @@ def use_up(write: Write, fighter: Fighter, possession: choices.Possession) -> li
         return []
     held = Possession.objects.get(pk=possession.id)
     left = held.quantity - 1
-    write.update(held, quantity=left) if left else write.delete(held)
+    take_some(write, held, 1)
     return [f"{left} left" if left else "That was the last one"]
 
 

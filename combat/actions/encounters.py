@@ -7,10 +7,11 @@ from characters.actions.write import Actor, Write, campaign_write
 from characters.models import Character, PlayState
 from characters.rules.refusal import Refusal
 from combat.actions import initiative
-from combat.actions.combatants import release, seat_copies, seat_heroes, unseat_deleted
+from combat.actions.combatants import seat_copies, seat_heroes
+from combat.actions.departures import release, unseat_deleted
+from combat.actions.fight import Fight, catch_flat_footed
 from combat.actions.frames import encounter_write
 from combat.actions.resolution import dismiss_all
-from combat.actions.turns import Fight, catch_flat_footed
 from combat.models import Encounter
 from combat.models.encounter import Status
 from combat.models.fighters import fighters_of, running_encounter

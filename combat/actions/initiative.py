@@ -8,8 +8,8 @@ from characters.rules.checks import Check
 from characters.rules.dice import Dice, RandomDice
 from characters.rules.refusal import Refusal
 from characters.rules.sheet import Sheet
+from combat.actions.fight import Fight
 from combat.actions.frames import encounter_write
-from combat.actions.turns import Fight
 from combat.models import Combatant
 from combat.models.encounter import MOST_INITIATIVE
 from combat.models.fighters import Fighter

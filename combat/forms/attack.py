@@ -4,8 +4,8 @@ from typing import Any
 
 from django import forms
 
+from characters.forms.fields import typed_dice
 from characters.models.fields import NAME_LENGTH
-from characters.rules.dice import MAX_TYPED_LENGTH
 from combat.actions.assists import KINDS
 from combat.models.encounter import MOST_COMBATANTS
 
@@ -25,10 +25,6 @@ class KeysField(forms.MultipleChoiceField):
 
 def word(**options: Any) -> forms.CharField:
     return forms.CharField(max_length=NAME_LENGTH, required=False, **options)
-
-
-def typed_dice(label: str = "Real dice") -> forms.CharField:
-    return forms.CharField(label=label, max_length=MAX_TYPED_LENGTH, required=False)
 
 
 class AttackForm(forms.Form):

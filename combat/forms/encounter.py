@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 
+from characters.forms.fields import offer
 from characters.forms.merging import MergingForm
 from characters.models.fields import NAME_LENGTH
 from characters.models.play import MOST_HIT_POINTS
@@ -142,19 +143,33 @@ class EffectForm(forms.Form):
         sheet = fighters[0].sheet
         shared = [t for slug, t in sheet.toggles.items() if all(slug in f.sheet.toggles for f in fighters)]
         self.fields["entry"].widget.attrs["autofocus"] = True
-        self.fields["entry"].choices = [  # type: ignore[attr-defined]
-            ("", "None"),
-            ("Conditions", [(slug, toggle.feature.name) for slug, toggle in sheet.conditions.items()]),
-            ("Tactics", sorted(((t.feature.slug, t.feature.name) for t in shared), key=lambda pair: pair[1])),
-        ]
+        offer(
+            self,
+            "entry",
+            [
+                ("", "None"),
+                ("Conditions", [(slug, toggle.feature.name) for slug, toggle in sheet.conditions.items()]),
+                (
+                    "Tactics",
+                    sorted(((t.feature.slug, t.feature.name) for t in shared), key=lambda pair: pair[1]),
+                ),
+            ],
+        )
         names = [name for name in BONUS_TARGETS if sheet.ruleset.pools or name not in POOL_TARGETS]
         names += D20_TARGETS if sheet.ruleset.d20 else ()
         phrases = ((name, target_phrase(name, "", sheet.library)) for name in names)
-        self.fields["target"].choices = [  # type: ignore[attr-defined]
-            ("", "Nothing"),
-            *((name, phrase[0].upper() + phrase[1:]) for name, phrase in phrases),
-            ("One skill", [(f"skill:{skill.slug}", skill.name) for skill in sheet.library.offered(Skill)]),
-        ]
+        offer(
+            self,
+            "target",
+            [
+                ("", "Nothing"),
+                *((name, phrase[0].upper() + phrase[1:]) for name, phrase in phrases),
+                (
+                    "One skill",
+                    [(f"skill:{skill.slug}", skill.name) for skill in sheet.library.offered(Skill)],
+                ),
+            ],
+        )
 
     def clean(self) -> dict[str, Any]:
         values = self.cleaned_data

@@ -8,6 +8,7 @@ from django import forms
 from django.forms import BoundField
 from pydantic import ValidationError
 
+from characters.forms.fields import offer
 from characters.forms.merging import MergingForm
 from characters.models.character import MOST_SCORE
 from characters.models.fields import NAME_LENGTH
@@ -67,10 +68,14 @@ class ClassesForm(OpponentForm):
         )
         self.fields["classes"].widget = _hinted(example, maxlength=200)
         self.fields["classes"].help_text = f"In the order taken, from: {', '.join(c.name for c in classes)}."
-        self.fields["species"].choices = [  # type: ignore[attr-defined]
-            ("", "None"),
-            *((each.slug, each.name) for each in library.offered(Species)),
-        ]
+        offer(
+            self,
+            "species",
+            [
+                ("", "None"),
+                *((each.slug, each.name) for each in library.offered(Species)),
+            ],
+        )
         for ability in library.ruleset.abilities:
             self.fields[ability] = _number(
                 library.ability_name(ability), 1, MOST_SCORE, initial=10, required=True

@@ -16,7 +16,7 @@ from characters.rules.refusal import Refusal
 from characters.views.editing import holding_the_table
 from characters.views.replies import cleaned, done, form_page, posted, shows_and_takes
 from characters.views.requests import actor_of, user_id
-from combat.actions import combatants, deeds, effects, initiative, turns, wounds
+from combat.actions import combatants, deeds, departures, effects, initiative, turns, wounds
 from combat.actions.frames import campaign_of_combatant
 from combat.forms.encounter import ChangeForm, CombatantForm, EffectForm, ReadyForm
 from combat.models.fighters import Fighter, chosen_fighters, combatant_fighter
@@ -28,7 +28,7 @@ FOR_THE_TICKED: dict[str, Callable[[Actor, int, list[str]], str]] = {
     "better": partial(wounds.move_on_track, steps=-1),
     "hide": combatants.switch_hidden,
     "numbers": combatants.switch_numbers,
-    "remove": combatants.remove,
+    "remove": departures.remove,
 }
 FOR_ONE: dict[str, Callable[[Actor, str], None]] = {
     "done": turns.finish_turn,

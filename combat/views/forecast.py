@@ -4,19 +4,17 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from typing import Any
 
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_safe
 
-from characters.models.access import campaign_seat
 from characters.rules.refusal import Refusal
-from characters.views.requests import user_id
-from combat.models.encounter import Encounter
 from combat.models.fighters import Fighter, fighters_of, party_of
 from combat.rules.forecast import MAX_PAIRS, Group, assault
 from combat.rules.odds import percent
 from combat.rules.tactics import Option
+from combat.views.encounters import gm_encounter
 from combat.views.odds import average
 from combat.views.throttle import throttled
 
@@ -65,11 +63,7 @@ def _table(title: str, goal: str, attackers: Sequence[Group], targets: Sequence[
 @require_safe
 @throttled
 def forecast(request: HttpRequest, pk: int) -> HttpResponse:
-    encounter = get_object_or_404(Encounter, pk=pk)
-    campaign, is_gm = campaign_seat(user_id(request), encounter.campaign_id)
-    if not is_gm:  # That an encounter is being prepared is itself a secret.
-        raise Http404
-    encounter.campaign = campaign
+    (campaign, _), encounter = gm_encounter(request, pk)
     fighters = fighters_of(encounter)
     foes = _groups(each for each in fighters if each.character.npc)
     party = _groups([each for each in fighters if not each.character.npc] or party_of(campaign))

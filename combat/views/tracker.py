@@ -12,7 +12,7 @@ from characters.models.event import campaign_events
 from characters.views.campaign.frame import campaign_page
 from characters.views.campaign.log import LogPage, read_log
 from characters.views.requests import user_id
-from combat.actions.turns import round_name
+from combat.actions.fight import round_name
 from combat.models import Encounter
 from combat.models.fighters import Fighter, fighters_of, running_encounter
 from combat.rules import turns

@@ -3,7 +3,7 @@
 from characters.actions.undo import undo
 from characters.actions.write import character_write
 from characters.rules.choices import Active
-from combat.actions import combatants, deeds, effects, encounters, wounds
+from combat.actions import combatants, deeds, departures, effects, encounters, wounds
 from tests.combat.fight import Fight, bare, last_event
 
 
@@ -40,7 +40,7 @@ def change_every_secret(table, fight):
     fight.add("Reserve", 3, hidden=True, **bare(hp=50))
     combatants.add_opponents(gm, pk, fight["Trooper 1"].character.pk, 2, hidden=True)
     combatants.edit_combatant(gm, fight.keys["Reserve A"], name="Assassin", initiative=-50)
-    combatants.remove(gm, pk, [fight.keys["Reserve B"]])
+    departures.remove(gm, pk, [fight.keys["Reserve B"]])
     yield "who is hidden"
     wounds.deal_damage(gm, pk, [lurker], 9)
     undo(gm, last_event().key)

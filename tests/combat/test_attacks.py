@@ -8,7 +8,16 @@ from characters.actions.undo import undo
 from characters.models import Campaign, Event
 from characters.rules.choices import Active, Possession
 from characters.rules.refusal import Refusal
-from combat.actions import answers, assists, attacks, combatants, deeds, effects, encounters, resolving
+from combat.actions import (
+    answers,
+    assists,
+    attacks,
+    deeds,
+    departures,
+    effects,
+    encounters,
+    resolving,
+)
 from combat.models import PendingAttack
 from tests.combat.fight import Fight, bare, last_event, told, weapon_key
 
@@ -157,7 +166,7 @@ def test_a_reload_in_the_middle_of_an_attack_shows_the_same_dice(fight, table):
 
 def test_removing_the_target_in_the_middle_of_an_attack_ends_it_cleanly(fight, table):
     pending = strike(fight)
-    combatants.remove(fight.gm, fight.pk, [fight.keys["Trooper 1"]])
+    departures.remove(fight.gm, fight.pk, [fight.keys["Trooper 1"]])
     assert table.client(table.player).get(fight.page).status_code == 200
     pending = resolving.roll_damage(table.actor(table.player), pending.key, "legs")
     assert "No longer here" in told(pending)

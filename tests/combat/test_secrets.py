@@ -7,7 +7,7 @@ from django.db import transaction
 
 from characters.models import Campaign
 from characters.rules.choices import FixedAttack
-from combat.actions import combatants, initiative, wounds
+from combat.actions import combatants, departures, initiative, wounds
 from combat.models import PendingAttack
 from tests.combat.fight import Fight, bare
 from tests.combat.secrets import ambush, change_every_secret
@@ -102,7 +102,7 @@ def test_a_surprise_round_looks_the_same_whether_or_not_someone_hidden_acts_in_i
         yield
 
     def nobody_hidden():
-        combatants.remove(fight.gm, fight.pk, [fight.keys["Lurker"]])
+        departures.remove(fight.gm, fight.pk, [fight.keys["Lurker"]])
 
     lurking, empty = in_each_world(table, fight, [list, nobody_hidden], play)
     assert lurking == empty
@@ -198,7 +198,7 @@ def test_a_hidden_combatant_who_goes_first_does_not_show_in_the_marker_or_the_ro
 def test_removing_a_hidden_combatant_on_its_turn_tells_players_only_whose_turn_it_is(table, fight):
     fight.next()
     notices = Campaign.objects.get().table_changes
-    combatants.remove(fight.gm, fight.pk, [fight.keys["Lurker"]])
+    departures.remove(fight.gm, fight.pk, [fight.keys["Lurker"]])
     assert Campaign.objects.get().table_changes == notices + 1
     assert "Trooper 1*" in players_view(table, fight)[1]
     assert "Lurker" not in table.client(table.player).get(fight.page).text

@@ -11,7 +11,17 @@ from characters.actions import improvements, roster
 from characters.models import Campaign, PlayState
 from characters.rules.choices import Active
 from characters.rules.refusal import Refusal
-from combat.actions import combatants, deeds, effects, encounters, initiative, resolving, turns, wounds
+from combat.actions import (
+    combatants,
+    deeds,
+    departures,
+    effects,
+    encounters,
+    initiative,
+    resolving,
+    turns,
+    wounds,
+)
 from combat.models import Encounter
 from tests.combat.fight import Fight, bare
 
@@ -135,7 +145,7 @@ def test_a_timed_bonus_reaches_the_numbers_and_ends_just_before_the_count_it_beg
 def test_an_effect_outlives_the_combatant_that_timed_it(fight):
     fight.next()
     effects.add_effect(fight.gm, fight.pk, [fight.keys["Kira"]], Active("prone", rounds_left=1))
-    combatants.remove(fight.gm, fight.pk, [fight.keys["A"]])
+    departures.remove(fight.gm, fight.pk, [fight.keys["A"]])
     assert fight.turn == (1, "B")
     assert [(fight.next(), len(fight["Kira"].sheet.actives)) for _ in "12"] == [
         ((2, "Kira"), 1),
@@ -144,7 +154,7 @@ def test_an_effect_outlives_the_combatant_that_timed_it(fight):
 
 
 def test_the_fight_goes_on_when_everyone_is_removed_and_someone_joins(fight):
-    combatants.remove(fight.gm, fight.pk, list(fight.keys.values()))
+    departures.remove(fight.gm, fight.pk, list(fight.keys.values()))
     with pytest.raises(Refusal, match="Nobody"):
         fight.next()
     fight.add("C")

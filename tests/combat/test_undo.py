@@ -23,6 +23,7 @@ from combat.actions import (
     attacks,
     combatants,
     deeds,
+    departures,
     effects,
     encounters,
     initiative,
@@ -175,7 +176,7 @@ class Evening(RuleBasedStateMachine):
 
         self.act(deed)
 
-    @rule(who=anyone, change=st.sampled_from([combatants.switch_hidden, combatants.remove]))
+    @rule(who=anyone, change=st.sampled_from([combatants.switch_hidden, departures.remove]))
     def roster(self, who, change):
         self.act(lambda: change(self.gm, self.pk, [self.fighter(who)[0].key]))
 

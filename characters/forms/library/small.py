@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.utils.text import slugify
 
+from characters.forms.fields import offer
 from characters.forms.merging import MergingForm
 from characters.models import Pack
 from characters.models.fields import NAME_LENGTH
@@ -33,7 +34,7 @@ class ProposalForm(forms.Form):
         targets = [*_QUICK_TARGETS * library.ruleset.d20, "hit_points", "speed"]
         targets += [join("skill", skill.slug) for skill in library.offered(Skill)]
         named = [(each, target_phrase(*split(each), library)) for each in targets]
-        self.fields["target"].choices = [("", "None"), *named]  # type: ignore[attr-defined]
+        offer(self, "target", [("", "None"), *named])
         if talent_of is None:
             del self.fields["tree"]
             return
@@ -41,7 +42,7 @@ class ProposalForm(forms.Form):
             tree for tree in library.offered(TalentTree) if tree.any_class or tree.slug in talent_of.trees
         ]
         trees.sort(key=lambda tree: tree.any_class)
-        self.fields["tree"].choices = [(tree.slug, tree.name) for tree in trees]  # type: ignore[attr-defined]
+        offer(self, "tree", [(tree.slug, tree.name) for tree in trees])
         self.fields["tree"].help_text = "If its own tree is not here, take the nearest. The GM can move it."
 
     def clean(self) -> None:

@@ -2,9 +2,10 @@
 
 from django.db import models
 
-from characters.models.fields import flag, labelled, list_of, number, reference, text
+from characters.models.fields import choices_of, flag, labelled, list_of, number, reference, text
 from characters.models.library.entry import Entry, entry_link
 from characters.models.library.pack import PackRow
+from characters.rules import entries
 from characters.rules.formula import MAX_LENGTH
 from characters.rules.tables import ABILITIES, SIZES
 from characters.rules.validation import MOST_LEVELS
@@ -44,7 +45,7 @@ class Ruleset(Entry):
 
 
 class CharacterClass(Entry):
-    kind = text(10, "heroic", choices=[("heroic", "Heroic"), ("prestige", "Prestige"), ("npc", "NPC")])
+    kind = text(10, "heroic", choices=choices_of(entries.CharacterClass, "kind", npc="NPC"))
     hit_die = number(1, 100, 8)
     hit_dice = number(1, 10, 1)
     starting_hit_points = number(0, 1000)

@@ -1,11 +1,10 @@
 """What every library entry has. Models here mirror the classes in `rules.entries`, field for field."""
 
-from typing import get_args
-
 from django.db import models
 
 from characters.models.fields import (
     NAME_LENGTH,
+    choices_of,
     flag,
     labelled,
     list_of,
@@ -15,7 +14,7 @@ from characters.models.fields import (
     text,
 )
 from characters.models.library.pack import Pack, PackRow
-from characters.rules.entries import Status
+from characters.rules import entries
 from characters.rules.vocabulary import BONUS_TYPES, PREREQUISITES, SCALES, TARGETS
 
 TARGET_CHOICES = [
@@ -34,7 +33,7 @@ class Entry(PackRow):
     reminder = text(1000)
     source = text()
     ours = flag()
-    status = text(10, "open", choices=labelled(get_args(Status)))
+    status = text(10, "open", choices=choices_of(entries.Entry, "status"))
     grants = list_of()
     # Of the entry as last shipped or imported. One that no longer matches has been edited, and is left alone.
     shipped_digest = text(64, editable=False)

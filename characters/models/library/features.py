@@ -1,16 +1,13 @@
 """Feats, talents, Force powers and formula talents, with the tables that they use."""
 
-from typing import get_args
-
 from django.db import models
 
-from characters.models.fields import NAME_LENGTH, flag, labelled, list_of, number, reference, text
+from characters.models.fields import NAME_LENGTH, choices_of, flag, list_of, number, reference, text
 from characters.models.library.entry import Entry
 from characters.models.library.pack import PackRow
-from characters.rules.entries import FeatureKind
+from characters.rules import entries
 from characters.rules.formula import MAX_LENGTH
 from characters.rules.formula_talents import MOST_PURCHASES
-from characters.rules.tables import DEFENSES
 from characters.rules.vocabulary import CHOICES, DURATIONS, IMPROVEMENTS, RESETS
 
 
@@ -19,7 +16,7 @@ class TalentTree(Entry):
 
 
 class FeatureFields(models.Model):
-    kind = text(15, "feat", choices=labelled(get_args(FeatureKind)))
+    kind = text(15, "feat", choices=choices_of(entries.Feature, "kind"))
     everyone = flag()
     trees = list_of()
     choice = text(30, choices=CHOICES)
@@ -44,8 +41,8 @@ class Feature(Entry, FeatureFields):
 class ForcePower(Entry, FeatureFields):
     skill = reference()
     action = text()
-    side = text(5, choices=labelled(["dark", "light"]))
-    against = text(10, choices=DEFENSES)
+    side = text(5, choices=choices_of(entries.ForcePower, "side"))
+    against = text(10, choices=choices_of(entries.ForcePower, "against"))
     damage = text(MAX_LENGTH)
     half_on_miss = flag()
     area = flag()

@@ -6,6 +6,7 @@ from characters.models.fields import (
     MOST_CREDITS,
     BoundedFloat,
     between,
+    choices_of,
     flag,
     labelled,
     list_of,
@@ -15,8 +16,9 @@ from characters.models.fields import (
     text,
 )
 from characters.models.library.entry import Entry, entry_link
+from characters.rules import entries
 from characters.rules.formula import MAX_LENGTH
-from characters.rules.tables import ARMOR_CHECK_PENALTY, RANGES, SIZES
+from characters.rules.tables import RANGES, SIZES
 
 MOST_KILOGRAMS = 1_000_000
 
@@ -42,10 +44,12 @@ class Weapon(Entry, ItemFields):
     size = text(12, "medium", choices=labelled(SIZES))
     damage = text(MAX_LENGTH)
     damage_type = text()
-    stun = text(10, choices=[("setting", "Has a stun setting"), ("only", "Stun only")])
+    stun = text(
+        10, choices=choices_of(entries.Weapon, "stun", setting="Has a stun setting", only="Stun only")
+    )
     stun_damage = text(MAX_LENGTH)
     range = text(10, choices=labelled(RANGES))
-    area = text(10, choices=labelled(["burst", "splash", "cone"]))
+    area = text(10, choices=choices_of(entries.Weapon, "area"))
     area_squares = number(0, 100)
     shots = number(0, 10_000)
     adds_strength = flag()
@@ -53,7 +57,7 @@ class Weapon(Entry, ItemFields):
 
 
 class Armor(Entry, ItemFields):
-    category = text(10, "light", choices=labelled(ARMOR_CHECK_PENALTY))
+    category = text(10, "light", choices=choices_of(entries.Armor, "category"))
     reflex = number(0, 100)
     fortitude = number(0, 100)
     max_dex = optional_number(0, 100)

@@ -5,6 +5,7 @@ from django.utils.html import format_html_join
 from django.views.decorators.http import require_safe
 
 from characters.actions import stash as actions
+from characters.actions.gear import counted
 from characters.forms.stash import CREDITS, GiveForm, LootForm, StashCreditsForm
 from characters.models import Event
 from characters.models.access import campaign_seat, character_access
@@ -22,7 +23,7 @@ def stash(request: HttpRequest, pk: int) -> HttpResponse:
     seat = campaign_seat(user_id(request), pk)
     library = campaign_library(seat.campaign)
     items = [
-        (str(row.pk), actions.counted(actions.item_name(row, library), row.quantity), row.note)
+        (str(row.pk), counted(actions.item_name(row, library), row.quantity), row.note)
         for row in seat.campaign.stash.all()
     ]
     return campaign_page(

@@ -14,7 +14,8 @@ from django.views.decorators.http import require_safe
 
 from characters.actions import gear as actions
 from characters.compendium.index import index_of, section_of
-from characters.forms.sheet import BuyForm, CustomItemForm, EditItemForm
+from characters.forms.items import CustomItemForm, EditItemForm
+from characters.forms.sheet import BuyForm
 from characters.models.access import Access, character_access
 from characters.models.fields import NAME_LENGTH
 from characters.rules.bearer import Owned

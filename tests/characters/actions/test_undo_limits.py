@@ -8,7 +8,7 @@ from characters.actions.undo import undo
 from characters.models import Character, Event, Role
 from characters.rules.dice import RandomDice
 from characters.rules.refusal import Refusal
-from combat.actions import combatants, encounters
+from combat.actions import departures, encounters
 from tests.combat.fight import Fight
 
 
@@ -98,7 +98,7 @@ def test_a_hero_does_not_go_back_into_a_fight_that_is_over(table, me):
     kira, fight = table.character(), Fight(table)
     fight.add("Trooper")
     fight.start(kira, order=["Trooper", "Kira"])
-    combatants.remove(fight.gm, fight.pk, [fight.keys["Kira"]])
+    departures.remove(fight.gm, fight.pk, [fight.keys["Kira"]])
     left = Event.objects.first()
     encounters.end_encounter(fight.gm, fight.pk)
     ended = Event.objects.first()

@@ -1,0 +1,82 @@
+"""Leaving an encounter: by the GM's hand, or because the character has left the campaign."""
+
+from collections.abc import Collection
+from typing import Any
+
+from django.dispatch import receiver
+
+from characters.actions.roster import leaving
+from characters.actions.state import refresh
+from characters.actions.undo_limits import Reversal, obstacle
+from characters.actions.write import Actor, Write
+from characters.models import ActiveEffect, Character, PlayState
+from combat.actions.fight import Fight
+from combat.actions.frames import encounter_write
+from combat.actions.wounds import log_for
+from combat.models import Combatant, Encounter
+from combat.models.encounter import Status
+from combat.models.fighters import Fighter, chosen_fighters
+from combat.rules import turns
+
+
+def release(write: Write, fighter: Fighter) -> None:
+    """A hero keeps its wounds, and loses whatever lasts only as long as the fight."""
+    write.update(fighter.state, fighting_in_id=None)
+    refresh(write, fighter.state, fighter.sheet)
+
+
+def _leave_order(fight: Fight, keys: Collection[str]) -> None:
+    write, encounter = fight.write, fight.encounter
+    if encounter.turn in keys and any(key not in keys for key in fight.seats):
+        fight.advance(leaving=keys)
+        fight.log_turn()
+    gone = {fight.seats[key].state_id: fight.seats[key] for key in keys if key in fight.seats}
+    for effect in ActiveEffect.objects.filter(clock__in=gone).exclude(state__in=gone):
+        # Its turn and the next one's begin at the same instant, now that nothing lies between them.
+        seat = gone[effect.clock_id or 0]
+        later = (fight.seats[turn.key] for turn in turns.lap(fight.order, turns.Turn(0, seat.key)))
+        heir = next((other for other in later if other.key not in keys and other.hidden <= seat.hidden), None)
+        write.update(effect, clock_id=heir.state_id if heir else None)
+    write.update(encounter, order=[key for key in encounter.order if key not in keys])
+    for seat in gone.values():
+        if not seat.character.npc:
+            release(write, fight.fighters[seat.key])
+
+
+def _unseat(write: Write, encounter: Encounter, keys: Collection[str]) -> None:
+    if encounter.running:
+        _leave_order(Fight(write, encounter), keys)
+    for seat in Combatant.objects.filter(key__in=keys).select_related("state"):
+        write.delete(seat if seat.state.own else seat.state)
+
+
+def unseat_deleted(write: Write, encounter: Encounter) -> None:
+    """Before it starts, or one restored in the middle would have no place in the order."""
+    gone = encounter.combatants.filter(character__deleted_at__isnull=False)
+    _unseat(write, encounter, set(gone.values_list("key", flat=True)))
+
+
+def remove(actor: Actor, encounter_id: int, keys: Collection[str]) -> str:
+    with encounter_write(actor, encounter_id) as (write, encounter):
+        fighters = chosen_fighters(encounter, keys)
+        _unseat(write, encounter, {fighter.key for fighter in fighters})
+        place = "the fight" if encounter.running else encounter.name
+        sentences = [f"{fighter.name} leaves {place}." for fighter in fighters]
+        return log_for(write, "encounter", list(zip(fighters, sentences, sentences, strict=True)))
+
+
+@obstacle.register
+def _back_in_a_fight(row: PlayState, reversal: Reversal) -> str:
+    """Only the end of a running encounter releases a hero, who could otherwise never rest again."""
+    if row.fighting_in_id is None or "fighting_in_id" not in reversal.restored:
+        return ""
+    seated = Combatant.objects.filter(state=row, encounter__status=Status.RUNNING).exists()
+    return "that fight is over" * (not seated)
+
+
+@receiver(leaving)
+def _drop_from_fights(write: Write, character: Character, **_: Any) -> None:
+    seats = Combatant.objects.filter(character=character, encounter__campaign=character.campaign_id)
+    # An NPC keeps its places in prepared encounters, unseen while it is deleted, for when it is restored.
+    for encounter in Encounter.objects.filter(pk__in=seats.values("encounter"), status=Status.RUNNING):
+        _unseat(write, encounter, set(seats.filter(encounter=encounter).values_list("key", flat=True)))
