@@ -3,7 +3,8 @@
 from django import forms
 from django.http import QueryDict
 
-from characters.actions.stash import counted, held_by, item_name, library_for
+from characters.actions.gear import counted
+from characters.actions.stash import held_by, item_name, library_for
 from characters.forms.fields import offer
 from characters.models import Campaign, Character
 from characters.models.fields import MOST_CREDITS, NAME_LENGTH
