@@ -2,10 +2,13 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+from django.urls import reverse
 
 from characters.admin.base import CheckedAdmin
 from characters.forms.merging import MergingForm
+from characters.views.replies import go_to
 from project.accounts.forms import AdminSignInForm
 from project.models import User
 
@@ -15,36 +18,56 @@ admin.site.login_form = AdminSignInForm
 class UserForm(MergingForm, forms.ModelForm[User]):
     """An older tab must not give back rights that another admin has taken away."""
 
+    class Meta:
+        labels = {"is_active": "Can sign in", "is_superuser": "Admin", "groups": "Other rights"}
+        help_texts = {
+            "username": "What their table sees, and what they sign in with.",
+            "is_active": "Untick to shut them out. Their characters and campaigns stay.",
+            "is_superuser": "Manages accounts and edits the site’s rules.",
+            "groups": "A rules editor edits the site’s rules, and sees no accounts.",
+        }
+        widgets = {"groups": forms.CheckboxSelectMultiple}
+
 
 @admin.register(User)
 class UserAdmin(CheckedAdmin):
     """Who may do what. Accounts come from invitations, and only their owners delete them or see passwords."""
 
     form = UserForm
-    fields = [
-        "username",
-        "is_active",
-        "is_staff",
-        "is_superuser",
-        "groups",
-        "date_joined",
-        "last_login",
-        "shown",
-    ]
-    readonly_fields = ["date_joined", "last_login"]
-    list_display = ["username", "is_active", "is_staff", "is_superuser", "last_login"]
+    fields = ["username", "is_active", "is_superuser", "groups", "shown"]
+    change_list_template = "accounts/admin_list.html"
+    change_form_template = "accounts/admin_account.html"
     search_fields = ["username"]
     ordering = ["username"]
+    actions = None
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        response = super().changelist_view(request, extra_context)
+        if isinstance(response, TemplateResponse) and response.context_data and "cl" in response.context_data:
+            listing = response.context_data["cl"]
+            response.context_data["page"] = listing.paginator.get_page(listing.page_num)
+        return response
+
+    def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        # Django's own would add advice on choosing from a list box.
+        return db_field.formfield(**kwargs)
 
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
         # An admin cannot step down alone, so the site always has one.
-        own = ["is_active", "is_staff", "is_superuser"] if obj == request.user else []
-        return [*self.readonly_fields, *own]
+        return ["is_active", "is_superuser", "groups"] if obj == request.user else []
 
-    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
-        # Without staff status a new admin could not open the admin.
-        obj.is_staff |= obj.is_superuser
-        super().save_model(request, obj, form, change)
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        # Django's admin lets in only staff, which here means anyone who has something to do in it.
+        user = form.instance
+        user.is_staff = user.is_superuser or user.groups.exists()
+        user.save(update_fields=["is_staff"])
+
+    def response_change(self, request: HttpRequest, obj: User) -> HttpResponse:
+        return go_to(request, reverse("admin:project_user_changelist"), f"Saved {obj}.")
+
+    def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
+        raise Http404
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

@@ -15,6 +15,7 @@ urlpatterns = [
     path("campaigns/<int:pk>/export/file/", campaign_files.export_campaign, name="campaign-file"),
     path("accounts/", include("project.accounts.urls")),
     path("admin/password_change/", require_safe(to_change_password), name="admin-password"),
+    path("admin/password_change/done/", require_safe(to_change_password), name="admin-password-done"),
     path("admin/", admin.site.urls),
     path("healthz", views.healthz, name="healthz"),
 ]

@@ -47,7 +47,7 @@ DECLARED = {
     "logout": does(ANYONE),
     "join reset_password": form(ANYONE),  # whoever holds the link
     "first_admin sign_up": form(NOBODY),  # this site has an admin, and sign-up is closed
-    "account export_account admin-password": shows(SIGNED_IN),
+    "account export_account admin-password admin-password-done": shows(SIGNED_IN),
     "change_email change_password delete_account": form(SIGNED_IN),
     "reset_link": form(ADMIN),
     # Outside any campaign

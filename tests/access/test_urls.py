@@ -256,9 +256,6 @@ def test_every_number_and_text_field_states_its_limit(site):
         f"{control.name} at {name_of(request)}"
         for request, _, page in pages(site)
         for _, control in page.controls
-        # The search box of the admin's lists is Django's own.
-        if control.name
-        and "readonly" not in control.attributes
-        and control.attributes.get("id") != "searchbar"
+        if control.name and "readonly" not in control.attributes
         if not control.attributes.keys() >= set(limits.get(control.kind, ()))
     )

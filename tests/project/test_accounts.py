@@ -5,6 +5,7 @@ from html import unescape
 import pytest
 from axes.models import AccessAttempt
 from django.contrib.auth import get_user
+from django.contrib.auth.models import Group
 from django.core.management import call_command
 from django.test import Client
 from django.urls import reverse
@@ -192,6 +193,15 @@ def test_an_admin_cannot_step_down_alone(client, gm):
         client.post(reverse("admin:project_user_change", args=[gm.pk]), {"username": "gm"}).status_code == 302
     )
     assert User.objects.filter(is_superuser=True, is_staff=True, is_active=True).exists()
+
+
+def test_the_admin_opens_to_a_rules_editor_and_closes_when_they_stop_being_one(client, gm, kira):
+    for groups, status in (([Group.objects.get().pk], 200), ([], 302)):
+        client.force_login(gm)
+        changes = {"username": "kira", "is_active": "on", "groups": groups}
+        client.post(reverse("admin:project_user_change", args=[kira.pk]), changes)
+        client.force_login(kira)
+        assert client.get("/admin/").status_code == status
 
 
 def test_a_new_admin_can_open_the_admin(client, gm, kira):
