@@ -5,7 +5,6 @@
   const on = (name, handler) => document.addEventListener(name, handler);
   const dialog = $("dialog");
   const boxes = () => all("#order [name=who]");
-  const closeMenus = (except) => all(".menu[open]").forEach((menu) => menu !== except && (menu.open = false));
 
   function step(by) {
     const rows = boxes(), from = rows.indexOf(document.activeElement);
@@ -79,12 +78,16 @@
     reveal ||= path.includes("in=fight") ? "#results" : path.includes("/next/") ? "#order [aria-current]" : null;
   });
   // After the reader's own step, what came of it is brought into view.
-  let reveal;
+  let reveal, shown;
   on("live:afterPatch", () => {
     const wide = matchMedia("(min-width: 1200px)").matches;
     if (reveal && (reveal === "#results") !== wide) document.querySelector(reveal)?.scrollIntoView({ block: "nearest" });
     document.querySelector(".display [aria-current]")?.scrollIntoView({ block: "nearest" });
     reveal = null;
+    // A player who has scrolled down would miss a hit that waits for their answer.
+    const waiting = document.querySelector(".players .results .open:has(button)");
+    if (waiting && waiting.id !== shown && !wide) waiting.scrollIntoView({ block: "nearest" });
+    shown = waiting?.id;
   });
 
   on("keydown", (event) => {
@@ -95,7 +98,6 @@
       queue.push(key);
     } else if (key === "Escape") {
       queue.length = 0;
-      closeMenus();
       if (target.id === "amount") ($(row) || boxes()[0])?.focus();
     } else if (key === "Enter" && target.id === "amount" && pending?.isConnected) {
       event.preventDefault();
@@ -124,7 +126,6 @@
   });
 
   on("click", ({ target }) => {
-    closeMenus(target.closest("summary")?.parentNode);
     if (target.id === "full-screen") document.documentElement.requestFullscreen();
     if (target.id === "keys-switch") {
       localStorage.shortcuts = localStorage.shortcuts === "off" ? "on" : "off";

@@ -73,12 +73,35 @@
       }
     }
     document.dispatchEvent(new Event("live:afterPatch"));
+    tell(true);
   }
+
+  // What others have brought about is read out, or shown as a toast if that would hide none but its own last.
+  let told, value;
+  function tell(aloud) {
+    const nodes = all("[data-news]"), fresh = aloud ? nodes.filter((node) => !told.includes(node.dataset.news)) : [];
+    told = nodes.map((node) => node.dataset.news);
+    if (!fresh.length) return;
+    const shown = fresh.some((node) => "toast" in node.dataset) && all(".toast").every((box) => box.textContent.startsWith(value));
+    value = fresh.map((node) => node.dataset.news).join(" ");
+    htmx.trigger(document.body, shown ? "toast" : "announce", { value });
+  }
+  on("htmx:afterSwap", ({ detail }) => tell(detail.requestConfig?.verb === "get"));
+  tell(false);
 
   // A refresh waits for the reader's own requests and taps, and is dropped if one overtook it.
   let stale = false, fetching = false, requests = 0, begun = 0, pressed = false, refusal = "", offline = false;
+  // A new role changes more than the regions. A page that was for GMs gives way to the party.
+  let recast = false;
+  const isTyping = ({ value, defaultValue } = document.activeElement) => defaultValue !== undefined && value !== defaultValue;
+  async function redraw() {
+    recast = false;
+    const here = location.pathname + location.search, { ok } = await fetch(here, { method: "HEAD" });
+    location.replace(ok ? here : status.dataset.socket.split("live/")[0]);
+  }
   const report = () => say(refusal || (offline ? OFFLINE : ""));
   async function refresh() {
+    if (recast && !requests && !isTyping()) return redraw();
     if (!stale || fetching || requests || pressed || document.hidden) return;
     stale = false;
     fetching = true;
@@ -150,7 +173,8 @@
     socket.onopen = () => report((offline = false), (status.dataset.connected = ""));
     socket.onmessage = ({ data }) => {
       listen();
-      if (data === "changed") htmx.trigger(document.body, "changed");
+      recast ||= data === "role";
+      if (data !== "beat") htmx.trigger(document.body, "changed");
       else failures = 0;
     };
     // A refused socket gives no reason, but a fetch does.

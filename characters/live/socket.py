@@ -51,7 +51,10 @@ class Refused(AsyncWebsocketConsumer):  # type: ignore[misc]
 
 
 class Notices(AsyncWebsocketConsumer):  # type: ignore[misc]
-    """`?gm` follows secret changes too, for a GM. `?seen=N` skips the first notice if nothing is newer."""
+    """`?gm` follows secret changes too, for a GM. `?seen=N` skips the first notice if nothing is newer.
+
+    With `?as=gm` or `?as=player`, a notice is "role" once its user has the other one.
+    """
 
     listener: Listener | None = None
 
@@ -66,6 +69,7 @@ class Notices(AsyncWebsocketConsumer):  # type: ignore[misc]
         query = QueryDict(self.scope["query_string"])
         seen = query.get("seen", "")[:18]
         self.listener = Listener(campaign_id, user_id, "gm" in query, int(seen) if seen.isdecimal() else None)
+        self.listener.drawn_for = query.get("as")
         self.relaying = asyncio.create_task(self.relay(self.listener))
         watcher.add(self.listener)
 
@@ -79,7 +83,7 @@ class Notices(AsyncWebsocketConsumer):  # type: ignore[misc]
                 if listener.removed:
                     await self.close(REMOVED)
                     return
-                notice = "changed" if listener.woken.is_set() else "beat"
+                notice = ("role" if listener.recast else "changed") if listener.woken.is_set() else "beat"
                 listener.woken.clear()
                 await self.send(notice)
 

@@ -34,6 +34,9 @@ class Listener:
     wants_secrets: bool
     # The counter that the page was drawn at, if it says.
     seen: int | None
+    # The role that the page was drawn for, if that matters to it, and whether its user now has another.
+    drawn_for: str | None = None
+    recast: bool = False
     removed: bool = False
     woken: asyncio.Event = field(default_factory=asyncio.Event)
 
@@ -124,6 +127,7 @@ class Watcher:
             counter = table.gm_changes if listener.wants_secrets else table.table_changes
             if role is None or counter != listener.seen:
                 listener.seen, listener.removed = counter, role is None
+                listener.recast = listener.drawn_for not in (None, role)
                 listener.woken.set()
 
 

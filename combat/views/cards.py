@@ -63,6 +63,11 @@ class Card(NamedTuple):
         return [step for step in self.steps if step.hint]
 
     @property
+    def awaits_answer(self) -> bool:
+        """A hit waits for the viewer to take it or stop it."""
+        return any(step.primary for line in self.lines for step in line.steps)
+
+    @property
     def has_steps(self) -> bool:
         return bool(self.steps or any(line.steps for line in self.lines))
 

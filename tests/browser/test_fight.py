@@ -48,7 +48,7 @@ def test_three_rounds_with_a_gm_and_two_players(visit, table):
             expect(marked(page)).to_contain_text(name)
 
     # Round 1. From the sheet, two taps attack a target.
-    expect(phone.get_by_text("It is your turn")).to_be_visible()
+    expect(phone.locator("#fight-notice")).to_contain_text("It is your turn")
     phone.get_by_role("link", name="Blaster Pistol").first.tap()
     phone.get_by_role("button", name="Walker").tap()
     expect(phone.locator("#tray")).to_contain_text("Walker")
@@ -168,3 +168,32 @@ def test_a_fight_works_without_javascript(visit, table):
     page.get_by_role("button", name="Next turn").click()
     expect(marked(page)).to_contain_text("Prone")
     assert Event.objects.filter(kind="attack").count() == 1
+
+
+def test_a_miss_in_the_tray_stops_offering_a_force_point_when_the_turn_passes(visit, table):
+    fight, kira = Fight(table), table.character(gear="blaster-pistol")
+    fight.add("Trooper", **bare(hp=30, reflex=14))
+    fight.start(kira, order=["Kira", "Trooper"])
+    page = visit(table.player, kira.get_absolute_url(), width=PHONE)
+    page.get_by_role("link", name="Blaster Pistol").first.tap()
+    with_real_dice(page, "Trooper", dice="12")
+    expect(page.locator("#tray")).to_contain_text("Add a Force Point")
+    fight.next()
+    expect(page.locator("#tray")).not_to_contain_text("Add a Force Point")
+    expect(page.locator("#tray")).to_contain_text("Miss")
+
+
+def test_a_hit_that_waits_for_a_player_comes_into_view(visit, table):
+    fight = Fight(table)
+    fight.add("Trooper", **bare(hp=30))
+    kira = table.character()
+    fight.start(kira, order=["Trooper", "Kira"])
+    Encounter.objects.update(applying="on tap")
+    gm, phone = visit(table.gm, fight.page), visit(table.player, fight.page, width=PHONE)
+    sheet = visit(table.player, kira.get_absolute_url(), width=PHONE)
+    expect(sheet.locator("#fight-notice")).to_be_visible()
+    phone.evaluate("scrollTo(0, 2000)")
+    gm.get_by_role("link", name="Rifle").click()
+    with_real_dice(gm, "Kira", dice="19", damage_dice="3 3")
+    expect(sheet.locator(".toast")).to_contain_text("Waiting to be applied")
+    expect(phone.get_by_role("button", name="Take it")).to_be_in_viewport(ratio=1)
