@@ -198,6 +198,7 @@
     dialogBody.replaceChildren();
     all(".toast", dialog).forEach((box) => $("toasts").append(box));
     if (opener.length) successor(...opener)?.focus({ preventScroll: true });
+    opener[0]?.closest(".menu")?.firstElementChild.focus({ preventScroll: true });
   });
   on("close-dialog", () => dialog.close());
 
@@ -226,6 +227,12 @@
     const typing = all(FIELDS, dialog).some((field) => edited.has(field) && field.type !== "search");
     if (target === dialog && !typing) dialog.close();
   });
-  on("keydown", ({ key }) => key === "Escape" && !dialog.open && $("tray").replaceChildren());
+  const closeMenus = (except) => all(".menu[open]").forEach((menu) => menu !== except && (menu.open = false));
+  on("click", ({ target }) => closeMenus(target.closest("summary")?.parentNode));
+  on("keydown", ({ key }) => {
+    if (key !== "Escape" || dialog.open) return;
+    closeMenus();
+    $("tray").replaceChildren();
+  });
   $("theme")?.removeAttribute("hidden");
 })();

@@ -63,5 +63,5 @@ class PackAdmin(RulesAdmin):
         if request.method == "POST":
             delete_pack(actor_of(request), pack)
             return go_to(request, SITE_PACKS, f"Deleted {pack}.")
-        intro = f"Its {pack.count} entries and their history go for good. Export it first to keep a copy."
+        intro = "Its entries and their history go for good. Export it first to keep a copy."
         return form_page(request, f"Delete {pack}?", "Delete", site_home(pack), intro=intro, tone="danger")

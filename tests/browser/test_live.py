@@ -4,7 +4,9 @@ import re
 
 from playwright.sync_api import expect
 
+from characters.actions.members import set_role
 from characters.actions.write import character_write
+from characters.models import Role
 from tests.browser.screens import PHONE
 from tests.visitor import PASSWORD
 
@@ -25,6 +27,9 @@ def test_a_gm_starts_a_campaign_and_a_newcomer_joins_by_its_link(visit, table):
     gm.get_by_role("link", name="Invite players").first.click()
     gm.get_by_role("button", name="Make a link").click()
     link = gm.locator(".invitation-link").inner_text()
+    gm.context.grant_permissions(["clipboard-read"])
+    gm.get_by_role("button", name="Copy the link").click()
+    assert gm.evaluate("navigator.clipboard.readText()").strip() == link
     gm.goto(party)
 
     newcomer = visit(None, link, width=PHONE)
@@ -142,3 +147,19 @@ def test_a_removed_player_is_told_at_once(visit, table):
     gm.get_by_role("button", name="Remove").click()
     expect(player.locator("#live")).to_have_text("This page is no longer available to you.")
     expect(gm.locator(f"#member-{table.player.pk}")).to_have_count(0)
+
+
+def test_open_pages_follow_a_change_of_role(visit, table):
+    campaign = table.campaign.get_absolute_url()
+    party = visit(table.mate, campaign)
+    expect(party.locator("#live")).to_have_attribute("data-connected", "")
+    set_role(table.actor(table.gm), table.campaign.pk, table.mate.pk, Role.GM)
+    expect(party.get_by_role("link", name="Opponents")).to_be_visible()
+
+    secrets, display = (visit(table.mate, f"{campaign}{tab}/") for tab in ("opponents", "fight/display"))
+    display.evaluate("window.stayed = true")
+    set_role(table.actor(table.gm), table.campaign.pk, table.mate.pk, Role.PLAYER)
+    for page in (party, secrets):
+        expect(page.get_by_text("You have no character here yet")).to_be_visible()
+        expect(page.get_by_role("link", name="Opponents")).to_have_count(0)
+    assert display.evaluate("window.stayed")

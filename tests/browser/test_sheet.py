@@ -1,10 +1,16 @@
+import io
+import json
+from urllib.parse import urljoin
+
 import pytest
 from django.contrib.sessions.models import Session
+from PIL import Image
 from playwright.sync_api import expect
 
 from characters.models import Character, Event, Notes
 from tests.browser.screens import PHONE
 from tests.characters.views.test_sheet import picture
+from tests.combat.fight import Fight
 from tests.visitor import session_cookie
 
 
@@ -32,6 +38,13 @@ def test_a_small_phones_first_screen_holds_what_play_needs_and_every_control_can
     )
     assert small == []
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE
+
+
+def test_the_first_screen_holds_them_in_a_fight_too(page, table, kira):
+    Fight(table).start(kira, order=["Kira"])
+    page.set_viewport_size({"width": PHONE, "height": 664})
+    for part in ("#fight-notice", "#hp", "#track", "#defenses", "#attacks li >> nth=0"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
 
 
 def test_a_swap_keeps_focus_scroll_open_panels_and_typing(page):
@@ -130,6 +143,7 @@ def test_shopping_and_wearing_armor(page):
     page.get_by_role("link", name="Shop").click()
     page.get_by_role("searchbox").fill("stormtrooper")
     expect(page.locator("#wares li")).to_have_count(1)
+    expect(page.locator("#wares li")).to_contain_text("not proficient")
     page.get_by_role("button", name="Buy Stormtrooper Armor").click()
     expect(page.locator("#purse")).to_have_text("1,000")
     page.keyboard.press("Escape")
@@ -174,3 +188,27 @@ def test_the_sheet_plays_without_javascript(visit, table, kira):
         expect(page.locator("#hp")).to_have_text(left)
     press(page, "Pilot")
     expect(page.locator("#tray")).to_contain_text("d20+6")
+
+
+def test_the_menu_closes_on_a_tap_elsewhere_and_takes_focus_back_from_its_dialog(page):
+    more, export = page.get_by_label("More", exact=True), page.get_by_role("link", name="Print or export")
+    more.tap()
+    expect(export).to_be_visible()
+    page.locator("h1").tap()
+    expect(export).to_be_hidden()
+    more.tap()
+    export.tap()
+    page.get_by_role("link", name="Close").tap()
+    expect(more).to_be_focused()
+
+
+def test_it_can_be_added_to_a_home_screen(page):
+    found = page.context.new_cdp_session(page).send("Page.getAppManifest")
+    manifest = json.loads(found["data"])
+    assert (found["errors"], manifest["name"], manifest["display"]) == ([], "Datapad", "standalone")
+    assert page.request.get(urljoin(found["url"], manifest["start_url"])).ok
+    icons = {icon["sizes"]: urljoin(found["url"], icon["src"]) for icon in manifest["icons"]}
+    assert icons.keys() >= {"192x192", "512x512"}
+    for_iphones = "192x192", page.locator("[rel=apple-touch-icon]").get_attribute("href")
+    for size, address in (*icons.items(), for_iphones):
+        assert "{}x{}".format(*Image.open(io.BytesIO(page.request.get(address).body())).size) == size

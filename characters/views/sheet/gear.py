@@ -19,6 +19,7 @@ from characters.forms.sheet import BuyForm
 from characters.models.access import Access, character_access
 from characters.models.fields import NAME_LENGTH
 from characters.rules.bearer import Owned
+from characters.rules.effects import about
 from characters.rules.entries import Armor, Gear, Item, Weapon
 from characters.rules.prices import MARKETS, price
 from characters.rules.refusal import Refusal
@@ -51,6 +52,12 @@ def _figures(item: Item | None) -> str:
         limit = "" if item.max_dex is None else f", Dex limit {item.max_dex:+d}"
         return f"{item.category}, Reflex {item.reflex:+d}, Fortitude {item.fortitude:+d}{limit}"
     return item.category if isinstance(item, Gear) else ""
+
+
+def _is_unfamiliar(item: Item, sheet: Sheet) -> bool:
+    if isinstance(item, Armor):
+        return not sheet.standing.ledger.holds("armor_proficient", about(item.category))
+    return isinstance(item, Weapon) and not sheet.standing.is_proficient(item.slug)
 
 
 def _line(sheet: Sheet, owned: Owned, can_edit: bool) -> Line:
@@ -149,7 +156,12 @@ def shop(request: HttpRequest, pk: int) -> HttpResponse:
             markup.ware_row(
                 item.slug,
                 item.name,
-                (_figures(item), f"{item.weight:g} kg" if item.weight else "", item.availability),
+                (
+                    _figures(item),
+                    "not proficient" * _is_unfamiliar(item, sheet),
+                    f"{item.weight:g} kg" if item.weight else "",
+                    item.availability,
+                ),
                 price(item, market),
             )
             for item in wares[:MOST_WARES]

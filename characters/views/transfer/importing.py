@@ -42,7 +42,8 @@ def import_page(request: HttpRequest) -> HttpResponse:
         campaign = request.GET.get("campaign")
         destination = OWN if not campaign else f"{campaign}-npc" if request.GET.get("npc") else campaign
         form = ImportForm(seats=seats, initial={"destination": destination})
-        return render(request, "characters/transfer/import.html", {"form": form})
+        homes = (seat.campaign.get_absolute_url() for seat in seats if str(seat.campaign_id) == campaign)
+        return render(request, "characters/transfer/import.html", {"form": form, "cancel": next(homes, "/")})
     form = ImportForm(request.POST, request.FILES, seats=seats)
     if form.is_valid():
         reading = _read_all(form)
