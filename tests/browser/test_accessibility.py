@@ -1,6 +1,6 @@
-"""axe-core on one page of each kind that links lead to: dark on a phone, and light on a laptop."""
+"""Every page and dialog, dark on a phone and light on a laptop: axe-core, width, and room for a finger."""
 
-from collections import deque
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -8,110 +8,96 @@ from axe_playwright_python.sync_playwright import Axe
 from django.urls import resolve
 from playwright.sync_api import expect
 
-from characters.actions import play, rolling
-from characters.rules.dice import RandomDice
-from combat.actions.encounters import copy_encounter, start_encounter
-from combat.actions.sample import create_sample
-from combat.models import Encounter
-from project.models import User
 from tests.browser.screens import HEIGHTS, LAPTOP, PHONE
+from tests.browser.tour import Evening, tour
+from tests.server import ROOT
+from tests.visitor import session_cookie
 
-AXE = Axe()
 # WCAG 2.2's rule on target size is not among the defaults.
 # Preloading makes axe add inline styles of its own, which the content security policy would report.
 OPTIONS = {"preload": False, "resultTypes": ["violations"], "rules": {"target-size": {"enabled": True}}}
-LOOKS = (("dark", PHONE), ("light", LAPTOP))
-RUN = """async (options) => {
-    // Colors must not be read while they fade from one theme to the other.
-    await Promise.allSettled(document.getAnimations().map((fade) => fade.finished));
-    const { violations } = await axe.run(document, options);
-    return violations.map(({ id, nodes }) => `${id} (${nodes.length}): ${nodes[0].html.slice(0, 150)}`);
-}"""
-
-
-def violations(page):
-    page.evaluate(AXE.axe_script)
-    page.evaluate("document.querySelectorAll('details:not(.menu)').forEach((panel) => (panel.open = true))")
-    expect(page.locator(".htmx-request")).to_have_count(0)
-    found = []
-    for theme, width in LOOKS:
-        page.emulate_media(color_scheme=theme)
-        page.set_viewport_size({"width": width, "height": HEIGHTS[width]})
-        faults = page.evaluate(RUN, OPTIONS)
-        if page.evaluate("document.documentElement.scrollWidth") > width:
-            faults.append("the page scrolls sideways")
-        found += [f"{urlsplit(page.url).path}, {theme}: {fault}" for fault in faults]
-    return found
-
-
-def crawl(page, start, follows):
-    """Returns the names of the routes seen, and their violations."""
-    queue, seen, found = deque(start), set(), []
-    while queue:
-        address = queue.popleft()
-        match = resolve(urlsplit(address).path)
-        if match.view_name in seen or not follows(address):
-            continue
-        seen.add(match.view_name)
-        reply = page.request.get(address)
-        assert reply.ok, address
-        if not reply.text().lstrip().lower().startswith("<!doctype html"):
-            continue
-        page.goto(address)
-        found += violations(page)
-        queue += page.locator("a[href]").evaluate_all(
-            "links => links.filter((a) => a.origin === location.origin).map((a) => a.pathname + a.search)"
-        )
-    return seen, found
+# The other rules read only the markup, so they need not run twice.
+BY_LOOK = ["color-contrast", "link-in-text-block", "target-size", "scrollable-region-focusable", "link-name"]
+LOOKS = (("dark", PHONE, OPTIONS | {"runOnly": BY_LOOK}), ("light", LAPTOP, OPTIONS))
+INSPECT = (Path(__file__).parent / "inspect.js").read_text()
+# It is only the absence of a frame, for a fragment.
+NOT_A_PAGE = {"combat/bare.html"}
 
 
 @pytest.fixture
-def evening(site, table):
-    """The sample campaign in mid-fight, run by an admin. Returns its first hero."""
-    User.objects.filter(pk=table.gm.pk).update(is_staff=True, is_superuser=True)
-    gm = table.actor(table.gm)
-    campaign = create_sample(gm, RandomDice(1))
-    heroes = list(campaign.characters.filter(npc=False))
-    encounter = Encounter.objects.get(campaign=campaign)
-    copy_encounter(gm, encounter.pk)
-    start_encounter(gm, encounter.pk, [hero.pk for hero in heroes], [], {})
-    rolling.roll_freely(gm, heroes[0].pk, "Attack Bonus + 4d6", dice="1 3 4 6")
-    play.change_hit_points(gm, heroes[0].pk, "damage", 25)
-    return heroes[0]
+def world(site):
+    return Evening()
 
 
-def test_a_gms_pages(visit, table, evening):
-    start = [evening.get_absolute_url(), evening.campaign.get_absolute_url(), "/", "/compendium/jedi/"]
-    seen, found = crawl(visit(table.gm), start, lambda address: not address.startswith("/admin/"))
+@pytest.fixture
+def page(site, new_page):
+    page = new_page(PHONE, base_url=site.url, reduced_motion="reduce")
+    page.add_init_script(Axe().axe_script)
+    # Nothing changes during these tests, and a refresh would replace what a form led to.
+    page.route_web_socket("**/live/*", lambda socket: None)
+    return page
+
+
+def sign_in(page, site, user):
+    page.context.clear_cookies()
+    for name, value in session_cookie(user).items() if user else ():
+        page.context.add_cookies([{"name": name, "value": value, "url": site.url}])
+
+
+def faults(page, label):
+    page.wait_for_function("() => !document.querySelector('.htmx-request')")
+    found = []
+    for theme, width, options in LOOKS:
+        page.emulate_media(color_scheme=theme)
+        page.set_viewport_size({"width": width, "height": HEIGHTS[width]})
+        found += [f"{label}, {theme}: {each}" for each in page.evaluate(INSPECT, [options, width == PHONE])]
+    return found
+
+
+def show(page, sight):
+    """The browser gets the reply that the tour drew, and everything else from the server."""
+    headers = {name: sight.response[name] for name in ("Content-Type", "Content-Security-Policy")}
+    page.route("**", lambda route: route.fulfill(body=sight.response.content, headers=headers), times=1)
+    page.goto(sight.address)
+
+
+def test_every_page_and_dialog(site, page, world):
+    sights, dialogs, found = list(tour(world)), set(), []
+    ours = {path.relative_to(ROOT / "templates").as_posix() for path in (ROOT / "templates").rglob("*.html")}
+    drawn = {name for sight in sights for name in sight.templates}
+    assert ours - drawn == NOT_A_PAGE, "Add a stop that draws these to tests/browser/tour.py"
+    assert "admin/base.html" not in drawn, "A page has Django's own look"
+
+    for sight in (each for each in sights if "base.html" in each.templates):
+        sign_in(page, site, sight.user)
+        show(page, sight)
+        links = page.locator("a[data-dialog]").evaluate_all("all => all.map((a) => a.getAttribute('href'))")
+        routes = {resolve(urlsplit(link).path).view_name: link for link in links}
+        for route in sorted(routes.keys() - dialogs):
+            page.locator(f'a[data-dialog][href="{routes[route]}"]').first.dispatch_event("click")
+            page.wait_for_selector("dialog[open]")
+            found += faults(page, f"dialog {routes[route]}")
+            page.keyboard.press("Escape")
+        dialogs |= routes.keys()
+        found += faults(page, sight.label)
     assert not found, "\n".join(found)
-    assert seen >= {"character-shop", "level", "advisor", "forecast", "stash", "compendium-entry", "import"}
+    assert dialogs >= {"attack", "character-shop", "combatant", "encounter-add"}
 
 
-def test_the_admins_pages(visit, table, evening):
-    kinds = ("/admin/characters/characterclass/", "/admin/characters/feature/", "/admin/project/")
-    seen, found = crawl(visit(table.gm), ["/admin/"], lambda to: to == "/admin/" or to.startswith(kinds))
-    assert not found, "\n".join(found)
-    assert len(seen) > 5
-
-
-def test_a_strangers_pages_and_a_newcomers_empty_ones(visit, table):
-    seen, found = crawl(visit(None), ["/accounts/login/"], lambda address: True)
-    assert "dice-lab" in seen
-    for user, address in ((table.stranger, "/"), (table.stranger, "/nowhere/")):
-        found += violations(visit(user, address))
-    player, campaign = visit(table.player), table.campaign.get_absolute_url()
-    found += crawl(player, [campaign], lambda address: address.startswith(campaign))[1]
-    assert not found, "\n".join(found)
-
-
-def test_the_dialog_the_tray_and_a_toast(visit, table, evening):
-    page = visit(table.gm, evening.get_absolute_url(), reduced_motion="reduce")
+def test_the_tray_and_a_toast(site, page, world):
+    sign_in(page, site, world.owner)
+    page.goto(world.hero.get_absolute_url())
     page.locator("#attacks a.pick").first.click()
-    expect(page.get_by_role("dialog")).to_be_visible()
-    found = violations(page)
-    page.keyboard.press("Escape")
-    page.get_by_role("button", name="Pilot").click()
-    expect(page.locator("#tray .die")).to_be_visible()
-    page.get_by_role("button", name="Rest a night").press("Enter")
-    expect(page.locator(".toast")).to_be_visible()
-    assert found + violations(page) == []
+    page.get_by_role("button", name="Trooper 2").click()
+    expect(page.locator("#tray .die").first).to_be_visible()
+    page.get_by_role("button", name="Second wind").press("Enter")
+    expect(page.get_by_role("alert")).to_be_visible()
+    assert faults(page, "tray") == []
+
+
+def test_the_checks_can_fail(page):
+    page.goto("/dice/")
+    page.evaluate("""document.querySelector("main").innerHTML += `
+        <input type="date"> <div><a href="/">x</a></div> <p class="nowrap">${"wide ".repeat(30)}</p>`""")
+    found = "\n".join(faults(page, "spoiled"))
+    assert "label (1)" in found and "too small to tap" in found and "scrolls sideways" in found
