@@ -125,12 +125,15 @@ def assist(
         told = f"{helper.name} {deed} {target.name}. {result.told}"
         public = f"{UNSEEN if helper.hidden else helper.name} {deed} {target.name}. "
         public += result.plain if target.veiled else result.told
+        if target.hidden:
+            # What it costs the helper is in view, though its target is not.
+            public = told if helper.veiled else f"{helper.name}: {KINDS[kind]}."
         return write.log(
             "assist",
-            told if target.hidden else public,
+            public,
             gm_text=told,
             data={} if helper.veiled else rolls,
             gm_data=rolls,
-            secret=target.hidden or (helper.hidden and not result.worked),
+            secret=(target.hidden and helper.veiled) or (helper.hidden and not result.worked),
             character=None if helper.character.npc else helper.subject,
         )

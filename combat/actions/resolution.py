@@ -222,7 +222,9 @@ class Resolution:
         if before:
             public = public.since(None if is_secret(before) else account(before, secrets=False))
             told = told.since(account(before, secrets=True))
-        secret = self.pending.secret or (before is not None and not public.has_news)
+        # A choice that changes no roll still closes the card that players are looking at.
+        unseen = before is not None and before.committed == exchange.committed and not public.has_news
+        secret = self.pending.secret or unseen
         heroes = (
             self.fighters.get(side.key) for side in (exchange.attacker, *(t.side for t in exchange.targets))
         )

@@ -23,7 +23,9 @@ MOST_COPIES = 50
 BONUS_TARGETS = (
     "attack",
     "skill",
+    "ability_checks",
     "speed",
+    "hit_points",
     "offensive_dice",
     "defensive_dice",
     "formula_damage",
@@ -37,6 +39,7 @@ D20_TARGETS = (
     "fortitude",
     "will",
     "threshold",
+    "grapple",
     "damage_reduction",
     "shield_rating",
 )
@@ -164,6 +167,10 @@ class EffectForm(forms.Form):
             [
                 ("", "Nothing"),
                 *((name, phrase[0].upper() + phrase[1:]) for name, phrase in phrases),
+                (
+                    "One ability score",
+                    [(f"ability:{each}", sheet.library.ability_name(each)) for each in sheet.scores],
+                ),
                 (
                     "One skill",
                     [(f"skill:{skill.slug}", skill.name) for skill in sheet.library.offered(Skill)],

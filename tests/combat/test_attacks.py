@@ -371,3 +371,11 @@ def test_the_dialog_offers_only_situations_that_change_this_attack(fight, table,
     assert "Flanking" not in page
     assert page.index("Trooper 1") < page.index("Trooper 2")
     assert table.client(table.mate).get(f"/characters/{kira.pk}/attack/{key}/").status_code == 403
+
+
+def test_keeping_a_roll_as_it_is_reaches_the_other_screens(duel, table):
+    pending = duel.attack("Ven", "battle-strike", dice="15")
+    assert pending.open
+    notices = Campaign.objects.get().table_changes
+    resolving.roll_damage(table.actor(table.mate), pending.key)
+    assert (Campaign.objects.get().table_changes, last_event().secret) == (notices + 1, False)

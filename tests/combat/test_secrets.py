@@ -7,7 +7,7 @@ from django.db import transaction
 
 from characters.models import Campaign
 from characters.rules.choices import FixedAttack
-from combat.actions import combatants, departures, initiative, wounds
+from combat.actions import assists, combatants, departures, initiative, wounds
 from combat.models import PendingAttack
 from tests.combat.fight import Fight, bare
 from tests.combat.secrets import ambush, change_every_secret
@@ -219,6 +219,13 @@ def test_a_hidden_attackers_hit_is_felt_but_not_named(table, fight):
         text = client.get(address).text
         assert "Something unseen attacks" in text
         assert not re.search(f"Lurker|Rifle|{fight.keys['Lurker']}", text)
+
+
+def test_a_hero_who_hinders_someone_hidden_is_seen_to_act_but_not_on_whom(table, fight):
+    notices = Campaign.objects.get().table_changes
+    assists.assist(fight.gm, fight["Kira"].character.pk, "suppress", fight.keys["Lurker"])
+    assert Campaign.objects.get().table_changes == notices + 1
+    assert "Lurker" not in str(seen_by(table.player, table, fight))
 
 
 def test_something_hidden_is_refused_exactly_as_something_that_does_not_exist(table, fight):

@@ -312,3 +312,18 @@ def test_copies_of_a_name_that_ends_in_a_number_stay_readable(table):
 def test_the_print_view_does_not_tell_a_player_that_an_encounter_is_prepared(table):
     address = f"/encounters/{Fight(table).pk}/print/"
     assert [table.client(user).get(address).status_code for user in (table.gm, table.player)] == [200, 404]
+
+
+@pytest.mark.parametrize(
+    ("target", "number"),
+    [("ability:dex", "reflex"), ("grapple", "grapple"), ("hit_points", "hit_points")],
+)
+def test_a_timed_bonus_can_aim_at_a_score_and_what_follows_from_it(fight, table, target, number):
+    def total():
+        return getattr(fight["Kira"].sheet, number).total
+
+    before, address = total(), f"/encounters/{fight.pk}/effect/?who={fight.keys['Kira']}"
+    table.client(table.gm).post(address, {"target": target, "amount": 4, "rounds": 1})
+    assert total() == before + (2 if "ability" in target else 4)
+    fight.next(3)
+    assert total() == before
