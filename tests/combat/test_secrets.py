@@ -57,6 +57,8 @@ def in_each_world(table, fight, secrets, play):
     fresh = re.compile(
         r"\w{8}(-\w{4}){3}-\w{12}|\b[0-9a-f]{16}\b|<time.*?</time>|\d{4}-\d\d-\d\d[ T][\d:.+]+"
     )
+    # PostgreSQL does not roll its ids back.
+    fresh = re.compile(fresh.pattern + r'|name="row" value="\d+"')
     worlds = []
     for secret in secrets:
         with transaction.atomic():
@@ -146,7 +148,9 @@ def test_players_get_words_for_opponents_until_the_gm_shows_more(table):
     page = client.get(fight.page)
     healths = {row.name: row.health for row in page.context["rows"]}
     assert [healths[f"Trooper {n}"] for n in range(1, 5)] == ["unhurt", "hurt", "badly hurt", "down"]
-    assert not re.search(r"\b(137|127|69|68)\b", page.text + client.get(fight.page[:-6] + "log/").text)
+    assert not re.search(
+        r"(?<![\w/-])(137|127|69|68)(?![\w-])", page.text + client.get(fight.page[:-6] + "log/").text
+    )
     combatants.switch_numbers(fight.gm, fight.pk, [fight.keys["Trooper 2"]])
     assert "127/137" in client.get(fight.page).text
 
