@@ -15,6 +15,8 @@ from characters.rules.refusal import Refusal
 class CheckedAdmin(admin.ModelAdmin[Any]):
     """Django's lists hand the search and the ticked keys to the database unchecked."""
 
+    list_per_page = list_max_show_all = 30
+
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         if len(request.GET.get("q", "")) > NAME_LENGTH:
             raise Refusal(f"Search for at most {NAME_LENGTH} characters.")
@@ -26,8 +28,6 @@ class CheckedAdmin(admin.ModelAdmin[Any]):
 class RulesAdmin(CheckedAdmin):
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
-    list_per_page = 50
-    list_max_show_all = 50
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         return may_edit_rules(request.user)

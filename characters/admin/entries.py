@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import replace
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from django.contrib import admin, messages
 from django.db import transaction
@@ -16,29 +16,41 @@ from characters.models import Pack
 from characters.models.access import require_rules_editor
 from characters.models.campaign import DEFAULT_RULESET
 from characters.models.library.desk import Desk, Edit
+from characters.models.library.entry import Entry
+from characters.models.library.features import Feature
 from characters.models.library.impact import impacts
 from characters.models.library.stack import Shelf, entries_by_slug
 from characters.packs.files import KIND_NAMES, entry_digest
 from characters.rules.blanks import BLANKS
 from characters.rules.refusal import Refusal
 from characters.rules.sentences import kind_name
+from characters.views.drawing import drawn, joined
 from characters.views.library import editor, history
 from characters.views.library.contents import STATUSES
 from characters.views.library.place import site_home, site_place
 from characters.views.requests import actor_of, user_id
 
+TEMPLATE = "library/admin_entries.html"
 _WORDS = {kind.__name__: word for kind, word in KIND_NAMES.items()}
 
 
-class Row(NamedTuple):
-    pk: int
-    name: str
-    summary: str
-    kind: str
-    pack: str
-    badges: list[str]
-    url: str
-    copy: str
+def _row(stored: Entry, pack: Pack) -> str:
+    slug, shipped_digest = stored.slug, stored.shipped_digest
+    entry = entries_by_slug((pack.pk, pack.token)).get(slug)
+    if entry is None:
+        return ""
+    edited = bool(shipped_digest) and shipped_digest != entry_digest(entry)
+    return drawn(
+        f"{TEMPLATE}#row",
+        key=stored.pk,
+        name=entry.name,
+        summary=entry.summary,
+        kind=kind_name(entry),
+        pack=pack.name,
+        badges=tuple(filter(None, [STATUSES.get(entry.status), "Edited" * edited])),
+        url=f"{site_home(pack)}entry/{slug}/",
+        copy=f"{site_home(pack)}new/{KIND_NAMES[type(entry)]}/?copy={slug}",
+    )
 
 
 class PackFilter(admin.SimpleListFilter):
@@ -63,14 +75,16 @@ class OriginFilter(admin.SimpleListFilter):
 
 
 class EntryAdmin(RulesAdmin):
-    change_list_template = "library/admin_entries.html"
+    change_list_template = TEMPLATE
     search_fields = ["name", "summary", "source"]
-    list_select_related = ["pack"]
-    ordering = ["name", "pk"]
+    ordering = ["name", "id"]
     actions = ["retire", "reopen"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
-        return super().get_queryset(request).filter(pack__site=True)
+        # The pages draw from the packs in memory, and narrow rows are quicker to sort.
+        rows = super().get_queryset(request).filter(pack__site=True).only("pack", "slug", "shipped_digest")
+        # Features are most of the entries. For a rarer kind, SQLite must be led to start from its own table.
+        return rows if self.model in (Entry, Feature) else rows.filter(pk__in=self.model.objects.values("pk"))
 
     def get_list_filter(self, request: HttpRequest) -> list[Any]:
         chosen = (field.name for field in self.opts.fields if field.choices)
@@ -83,36 +97,16 @@ class EntryAdmin(RulesAdmin):
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         response = super().changelist_view(request, extra_context)
         if isinstance(response, TemplateResponse) and response.context_data and "cl" in response.context_data:
-            listing, shelf = response.context_data["cl"], Shelf()
+            listing, packs = response.context_data["cl"], Pack.objects.filter(site=True).in_bulk()
             response.context_data |= {
-                "rows": [row for stored in listing.result_list if (row := self._row(stored, shelf))],
+                "rows": joined(
+                    _row(row, packs[row.pack_id]) for row in listing.result_list if row.pack_id in packs
+                ),
                 "filters": [(spec.title, list(spec.choices(listing))) for spec in listing.filter_specs],
                 "page": listing.paginator.get_page(listing.page_num),
                 "word": self._word(request) if self.opts.object_name in _WORDS else "",
             }
         return response
-
-    def _row(self, stored: Any, shelf: Shelf) -> Row | None:
-        pack = stored.pack
-        entry = entries_by_slug(shelf.site[pack.slug]).get(stored.slug) if pack.slug in shelf.site else None
-        if entry is None:
-            return None
-        home, edited = (
-            site_home(pack),
-            stored.shipped_digest not in ("", entry_digest(entry)),
-        )
-        badges = list(filter(None, [STATUSES.get(entry.status), "Edited" * edited]))
-        copy = f"{home}new/{KIND_NAMES[type(entry)]}/?copy={entry.slug}"
-        return Row(
-            stored.pk,
-            entry.name,
-            entry.summary,
-            kind_name(entry),
-            pack.name,
-            badges,
-            f"{home}entry/{entry.slug}/",
-            copy,
-        )
 
     def _word(self, request: HttpRequest) -> str:
         """Which blank to start from. A list of features filtered to talents adds a talent."""

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Count, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, include, path
@@ -12,6 +12,7 @@ from characters.admin.base import RulesAdmin
 from characters.forms.library.small import PackForm
 from characters.models import Pack
 from characters.models.access import require_rules_editor
+from characters.models.library.stack import entries_by_slug
 from characters.rules.refusal import Refusal
 from characters.views.library import files
 from characters.views.library.place import SITE_PACKS, in_site, site_home
@@ -25,8 +26,14 @@ class PackAdmin(RulesAdmin):
     list_per_page = 500
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
-        packs: QuerySet[Any] = Pack.objects.filter(site=True).annotate(count=Count("entries"))
+        packs: QuerySet[Any] = Pack.objects.filter(site=True)
         return packs.order_by("name")
+
+    def get_changelist_instance(self, request: HttpRequest) -> Any:
+        listing = super().get_changelist_instance(request)
+        for pack in listing.result_list:
+            pack.count = len(entries_by_slug((pack.pk, pack.token)))
+        return listing
 
     def get_urls(self) -> list[URLPattern]:
         pages = pack_pages("pack", in_site)

@@ -1,6 +1,8 @@
 """Everything that the compendium says about one entry."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from characters.compendium.figures import Table, figures, table
@@ -57,9 +59,22 @@ def _naming(entry: Entry, references: Iterable[str]) -> bool:
     return any(split(reference)[0] == entry.slug for reference in references)
 
 
+@lru_cache(maxsize=32)
+def _pointing_at(library: Library) -> Mapping[tuple[str, str], list[str]]:
+    """The entries that need a feature, and those that grant it."""
+    found = defaultdict(list)
+    for entry in library.offered(Entry):
+        rows = entry.levels if isinstance(entry, CharacterClass) else ()
+        for reference in (*entry.grants, *(each for row in rows for each in row.grants)):
+            found["grants", split(reference)[0]].append(entry.slug)
+        for slug in required(entry):
+            found["needs", slug].append(entry.slug)
+    return found
+
+
 def _related(entry: Entry, library: Library) -> Iterator[tuple[str, Iterable[str]]]:
     """Headings, each with references to other entries."""
-    everything, classes = library.offered(Entry), library.offered(CharacterClass)
+    classes = library.offered(CharacterClass)
     yield "Builds on", sorted(required(entry))
     yield "Comes with", entry.grants
     match entry:
@@ -79,17 +94,10 @@ def _related(entry: Entry, library: Library) -> Iterator[tuple[str, Iterable[str
         case TalentTree():
             yield "Offered by", (each.slug for each in classes if entry.slug in each.trees)
         case Feature():
-            yield (
-                "Leads to",
-                (each.slug for each in everything if each.prerequisites and entry.slug in required(each)),
-            )
+            yield "Leads to", _pointing_at(library).get(("needs", entry.slug), ())
             yield "Starting feat of", (each.slug for each in classes if _naming(entry, each.starting_feats))
             yield "Bonus feat of", (each.slug for each in classes if _naming(entry, each.bonus_feats))
-            givers = [each.slug for each in everything if each.grants and _naming(entry, each.grants)]
-            givers += [
-                each.slug for each in classes if any(_naming(entry, row.grants) for row in each.levels)
-            ]
-            yield "Comes from", givers
+            yield "Comes from", _pointing_at(library).get(("grants", entry.slug), ())
         case entries.Weapon():
             yield "Group", filter(None, [entry.group])
         case entries.WeaponGroup():
@@ -116,6 +124,11 @@ def _nodes(level: list[Branch], library: Library, above: frozenset[str] = frozen
     return nodes
 
 
+@lru_cache(maxsize=64)
+def _tree_nodes(tree: TalentTree, library: Library) -> list[Node]:
+    return _nodes(branches(tree, library), library)
+
+
 def article(entry: Entry, library: Library) -> Article:
     links = []
     for heading, references in _related(entry, library):
@@ -131,5 +144,5 @@ def article(entry: Entry, library: Library) -> Article:
         [effect_sentence(effect, library) for effect in entry.effects if _is_shown(effect, library)],
         table(entry, library),
         links,
-        [(tree, _nodes(branches(tree, library), library)) for tree in trees],
+        [(tree, _tree_nodes(tree, library)) for tree in trees],
     )

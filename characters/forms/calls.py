@@ -8,6 +8,7 @@ from django.http import QueryDict
 from characters.actions.calls import Request
 from characters.forms.campaign import PartyForm
 from characters.forms.fields import offer
+from characters.forms.options import LongSelect
 from characters.models import Campaign
 from characters.models.library.stack import campaign_library
 from characters.rules.entries import Skill
@@ -23,7 +24,9 @@ SHOWN = {
 class CallForm(PartyForm):
     subject = forms.ChoiceField(label="Check")
     dc = forms.IntegerField(label="DC (optional)", min_value=0, max_value=1000, required=False)
-    opponent = forms.TypedChoiceField(label="Opponent", coerce=int, empty_value=None, required=False)
+    opponent = forms.TypedChoiceField(
+        label="Opponent", coerce=int, empty_value=None, required=False, widget=LongSelect
+    )
     against = forms.ChoiceField(label="Their defense or skill", required=False)
     shown = forms.ChoiceField(label="Players are told", choices=SHOWN, initial="outcome")
     secret = forms.BooleanField(required=False)

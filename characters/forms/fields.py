@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 
+from characters.forms.options import LongSelect
 from characters.rules.dice import MAX_TYPED_LENGTH
 
 
@@ -15,4 +16,6 @@ def typed_dice(label: str = "Real dice") -> forms.CharField:
 def offer(form: forms.Form, name: str, choices: Iterable[tuple[Any, Any]]) -> None:
     field = form.fields[name]
     assert isinstance(field, forms.ChoiceField)
-    field.choices = list(choices)
+    field.choices = listed = list(choices)
+    if isinstance(field.widget, LongSelect):
+        field.widget.offered = tuple((str(value), label) for value, label in listed)

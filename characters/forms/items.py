@@ -4,11 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from django import forms
-from django.forms.utils import flatatt
-from django.utils.safestring import SafeString
 
-from characters.forms.library.controls import select
 from characters.forms.merging import MergingForm
+from characters.forms.options import LongSelect
 from characters.models import Possession
 from characters.models.character import GRIPS
 from characters.models.fields import NAME_LENGTH
@@ -56,16 +54,6 @@ class PossessionForm(forms.ModelForm[Possession]):
         except Refusal as refusal:
             raise forms.ValidationError(str(refusal)) from None
         return text
-
-
-class LongSelect(forms.Select):
-    """Drawn as one string. Django renders two templates for each option, and a library has thousands."""
-
-    offered: tuple[tuple[str, str], ...] = ()
-
-    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        attributes = flatatt(self.build_attrs(self.attrs, {**(attrs or {}), "name": name}))
-        return SafeString(select(attributes, self.offered, value or ""))
 
 
 class CustomItemForm(PossessionForm):

@@ -8,6 +8,7 @@ from django.core.files.uploadedfile import UploadedFile
 
 from characters.actions.personal import MOST_PORTRAIT_BYTES, encoded_portrait
 from characters.forms.fields import offer, typed_dice
+from characters.forms.options import LongSelect
 from characters.models.fields import MOST_CREDITS, NAME_LENGTH
 from characters.models.personal import MOST_NOTE_LENGTH
 from characters.rules.dice import FORMULA_KINDS
@@ -138,7 +139,7 @@ class PartWithForm(RowForm):
 
 
 class AdjustmentForm(forms.Form):
-    target = forms.ChoiceField(label="Number")
+    target = forms.ChoiceField(label="Number", widget=LongSelect)
     amount = forms.IntegerField(min_value=-1000, max_value=1000, help_text="Negative for a penalty.")
     reason = forms.CharField(max_length=NAME_LENGTH, help_text="It is shown among the number’s parts.")
     fixed = forms.BooleanField(label="Set the number to this amount instead of adding", required=False)

@@ -237,6 +237,10 @@ class Migration(migrations.Migration):
             model_name='pack',
             constraint=models.UniqueConstraint(condition=models.Q(('site', True)), fields=('slug',), name='site_pack_slug'),
         ),
+        migrations.AddIndex(
+            model_name='entry',
+            index=models.Index(fields=['name', 'id'], name='characters__name_8bdee1_idx'),
+        ),
         migrations.AddConstraint(
             model_name='entry',
             constraint=models.UniqueConstraint(fields=('pack', 'slug'), name='slug_unique_in_pack'),

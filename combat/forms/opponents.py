@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from characters.forms.fields import offer
 from characters.forms.merging import MergingForm
+from characters.forms.options import LongSelect
 from characters.models.character import MOST_SCORE
 from characters.models.fields import NAME_LENGTH
 from characters.rules.choices import Adjustment, Build, Choices, FixedAttack
@@ -54,7 +55,7 @@ class OpponentForm(forms.Form):
 
 class ClassesForm(OpponentForm):
     classes = forms.CharField(max_length=200)
-    species = forms.ChoiceField(required=False)
+    species = forms.ChoiceField(required=False, widget=LongSelect)
     proficient = forms.BooleanField(
         label="Proficient with its weapons and armor", initial=True, required=False
     )

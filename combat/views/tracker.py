@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from characters.models import Event
 from characters.models.access import Seat, campaign_seat
 from characters.models.event import campaign_events
 from characters.views.campaign.frame import campaign_page
@@ -21,6 +22,8 @@ from combat.views.cards import Card, Viewer, card, open_cards
 from combat.views.encounters import listing
 from combat.views.order import drawn_rows
 
+# In events. Anything older is undone from the log.
+UNDO_REACH = 500
 LOG_LINES = 7
 
 
@@ -77,7 +80,9 @@ def _recent(request: HttpRequest, seat: Seat) -> LogPage:
 
 def _last_step(seat: Seat) -> dict[str, Any] | None:
     """The newest event that can still be undone, so that pressing Undo again goes further back."""
-    standing = campaign_events(*seat).filter(undoes=None, undone_by=None, changes__0__isnull=False)
+    latest = Event.objects.filter(pk__in=campaign_events(*seat).values("pk")[:UNDO_REACH])
+    # Not `undoes=None`, which leads SQLite to go through every event of the site by that column's index.
+    standing = latest.exclude(kind="undo").filter(undone_by=None, changes__0__isnull=False)
     return standing.values("key", "text", "gm_text").first()  # type: ignore[return-value]
 
 

@@ -3,8 +3,11 @@ from typing import Any
 from django import forms
 from django.contrib.admin.forms import AdminAuthenticationForm
 from django.contrib.auth import forms as auth
+from django.http import QueryDict
 from django.utils.text import capfirst
 
+from characters.forms.fields import offer
+from characters.forms.options import LongSelect
 from project.models import User
 
 NAME_LENGTH = 40
@@ -58,7 +61,14 @@ class ForgotForm(forms.Form):
 
 
 class WhoForm(forms.Form):
-    who = forms.ModelChoiceField(User.objects.filter(is_active=True).order_by("username"), label="Account")
+    who = forms.TypedChoiceField(
+        label="Account", coerce=lambda key: User.objects.get(pk=key), widget=LongSelect
+    )
+
+    def __init__(self, data: QueryDict | None) -> None:
+        super().__init__(data)
+        accounts = User.objects.filter(is_active=True).order_by("username").values_list("pk", "username")
+        offer(self, "who", [("", "Choose one"), *accounts])
 
 
 class ConfirmForm(forms.Form):

@@ -41,6 +41,7 @@ class Entry(PackRow):
     class Meta:
         ordering = ["name"]
         verbose_name_plural = "entries"
+        indexes = [models.Index(fields=["name", "id"])]
         constraints = [models.UniqueConstraint(fields=["pack", "slug"], name="slug_unique_in_pack")]
 
     def __str__(self) -> str:

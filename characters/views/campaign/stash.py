@@ -1,7 +1,10 @@
 """The stash page, and the form that passes items and credits on."""
 
+from functools import lru_cache
+
 from django.http import HttpRequest, HttpResponse
 from django.utils.html import format_html_join
+from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 
 from characters.actions import stash as actions
@@ -12,6 +15,7 @@ from characters.models.access import campaign_seat, character_access
 from characters.models.library.stack import campaign_library
 from characters.models.party import party_of
 from characters.rules.entries import Item
+from characters.rules.library import Library
 from characters.rules.refusal import Refusal
 from characters.views.campaign.frame import campaign_page
 from characters.views.replies import done, form_page, posted, shows_and_takes
@@ -37,15 +41,19 @@ def stash(request: HttpRequest, pk: int) -> HttpResponse:
     )
 
 
+@lru_cache(maxsize=16)
+def _item_names(library: Library) -> SafeString:
+    return format_html_join("", "<option>{}</option>", ((item.name,) for item in library.offered(Item)))
+
+
 @shows_and_takes
 def add_loot(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = campaign_seat(user_id(request), pk).campaign
     form, page = LootForm(posted(request)), f"{campaign.get_absolute_url()}stash/"
     if form.is_valid():
         return done(request, actions.add_to_stash(actor_of(request), pk, **form.cleaned_data).text, page)
-    names = ((item.name,) for item in campaign_library(campaign).offered(Item))
     intro = "Pick an item from the rules, or type any name."
-    options = format_html_join("", '<option value="{}"></option>', names)
+    options = _item_names(campaign_library(campaign))
     return form_page(request, "Add to the stash", "Add", page, form, intro=intro, items=options)
 
 

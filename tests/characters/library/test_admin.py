@@ -259,7 +259,9 @@ def test_no_page_asks_more_of_the_database_with_ten_times_the_content(table, bos
 
 
 def test_versions_of_a_pack_share_the_entries_that_an_edit_left_alone(db):
-    before = ruleset_library("saga")
-    store_entry(Pack.objects.get(slug="saga"), replace(before.entries["dodge"], summary="Duck."))
-    after = ruleset_library("saga")
+    def edited(summary):
+        store_entry(Pack.objects.get(slug="saga"), Feature(slug="dodge", name="Dodge", summary=summary))
+        return ruleset_library("saga")
+
+    before, after = edited("Duck."), edited("Weave.")
     assert [slug for slug, entry in after.entries.items() if entry is not before.entries[slug]] == ["dodge"]
