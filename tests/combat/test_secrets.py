@@ -14,6 +14,11 @@ from tests.combat.secrets import ambush, change_every_secret
 
 # The CSRF token is masked anew for each page.
 TOKENS = re.compile(r'(csrfmiddlewaretoken" value|data-csrf)="\w+"')
+# Keys and times differ from one run to the next, and PostgreSQL does not roll its ids back.
+FRESH = re.compile(
+    r"\w{8}(-\w{4}){3}-\w{12}|\b[0-9a-f]{16}\b|<time.*?</time>|\d{4}-\d\d-\d\d[ T][\d:.+]+"
+    r'|name="row" value="\d+"'
+)
 
 
 def seen_by(user, table, fight):
@@ -54,17 +59,12 @@ def test_changing_every_secret_changes_nothing_that_a_player_gets(table, fight):
 
 def in_each_world(table, fight, secrets, play):
     """What a player gets at each step of `play`, with each of the `secrets` set up first."""
-    fresh = re.compile(
-        r"\w{8}(-\w{4}){3}-\w{12}|\b[0-9a-f]{16}\b|<time.*?</time>|\d{4}-\d\d-\d\d[ T][\d:.+]+"
-    )
-    # PostgreSQL does not roll its ids back.
-    fresh = re.compile(fresh.pattern + r'|name="row" value="\d+"')
     worlds = []
     for secret in secrets:
         with transaction.atomic():
             secret()
             views = (seen_by(table.player, table, fight) for _ in play())
-            worlds.append([tag for view in views for tag in fresh.sub("", str([*view.values()])).split("<")])
+            worlds.append([tag for view in views for tag in FRESH.sub("", str([*view.values()])).split("<")])
             transaction.set_rollback(True)
     return worlds
 
