@@ -64,9 +64,15 @@ def _standard(sheet: Sheet) -> dict[str, int]:
 
 
 def describe(actor: Actor, character_id: int, changed: Mapping[str, str | int]) -> None:
-    """Change any of name, species, size, age and experience. Only the fields given are written."""
+    """Change any of name, species, size, age and experience. Only the fields given are written.
+
+    With `experience_shown`, experience changes by the difference, so that an award made meanwhile is kept.
+    """
     with character_write(actor, character_id) as write:
-        character, before = write.character, write.sheet()
+        character, before, changed = write.character, write.sheet(), dict(changed)
+        awarded = character.experience - int(changed.pop("experience_shown", character.experience))
+        if "experience" in changed:
+            changed["experience"] = max(int(changed["experience"]) + awarded, 0)
         changed = {name: value for name, value in changed.items() if getattr(character, name) != value}
         if not changed:
             return

@@ -30,6 +30,8 @@ class NewCharacterForm(forms.Form):
 class DescriptionForm(forms.ModelForm[Character]):
     """Each box is sent alone, so that an older tab overwrites nothing else."""
 
+    experience_shown = forms.IntegerField(min_value=0)
+
     class Meta:
         model = Character
         fields = ["name", "species", "size", "age", "experience"]

@@ -205,6 +205,14 @@ def test_searching_for_a_choice_finds_the_feats_that_take_it(table, player):
     assert re.findall('name="take" value="(.*?)"', page) == ["weapon-focus:rifles"]
 
 
+def test_experience_typed_in_an_older_tab_keeps_an_award_made_since(table, player):
+    kira = table.character()
+    shown = re.search('"experience_shown" value="(.*?)"', player.get(f"/characters/{kira.pk}/build/").text)[1]
+    Character.objects.update(experience=int(shown) + 500)
+    post(player, kira, "describe", experience=int(shown) + 2000, experience_shown=shown)
+    assert Character.objects.get().experience == int(shown) + 2500
+
+
 def test_changing_an_earlier_class_keeps_and_flags_what_breaks(table, player):
     kira = table.character("scout 3", picks=[(1, "talent", "acute-senses"), (3, "talent", "keen-shot")])
     post(player, kira, "1/change", character_class="soldier")
