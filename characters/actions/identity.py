@@ -71,7 +71,8 @@ def describe(actor: Actor, character_id: int, changed: Mapping[str, str | int]) 
     with character_write(actor, character_id) as write:
         character, before, changed = write.character, write.sheet(), dict(changed)
         awarded = character.experience - int(changed.pop("experience_shown", character.experience))
-        if "experience" in changed:
+        # Enter sends a box twice, and the second time its number is already there.
+        if changed.get("experience", character.experience) != character.experience:
             changed["experience"] = max(int(changed["experience"]) + awarded, 0)
         changed = {name: value for name, value in changed.items() if getattr(character, name) != value}
         if not changed:

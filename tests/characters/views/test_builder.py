@@ -211,6 +211,9 @@ def test_experience_typed_in_an_older_tab_keeps_an_award_made_since(table, playe
     Character.objects.update(experience=int(shown) + 500)
     post(player, kira, "describe", experience=int(shown) + 2000, experience_shown=shown)
     assert Character.objects.get().experience == int(shown) + 2500
+    for _ in range(2):
+        post(player, kira, "describe", experience=9000, experience_shown=int(shown) + 2500)
+    assert Character.objects.get().experience == 9000
 
 
 def test_changing_an_earlier_class_keeps_and_flags_what_breaks(table, player):
