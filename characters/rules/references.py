@@ -127,7 +127,7 @@ _FACT_POOLS = {
 }
 _SCORE_FACT = re.compile(rf"score:({'|'.join(ABILITIES)}):([1-9][0-9]{{0,2}})")
 _DAMAGE_FACT = re.compile(r"damage:[a-z]{1,30}")
-_WORDS = {"chosen": "The choice made"}
+_WORDS = {"chosen": "The choice made", "ignores-dr": "Ignores DR"}
 
 
 @cache

@@ -63,7 +63,13 @@ def effect_sentence(effect: Effect, library: Library) -> str:
     text = target_phrase(effect.target, subject, library, effect.using)
     if target.mode != "switch":
         bonus = f" {effect.type} bonus" if effect.type and effect.amount >= 0 and effect.per > 0 else ""
-        text = f"{_amount_phrase(effect)}{bonus} to {text}"
+        amount = _amount_phrase(effect)
+        if effect.scale and not effect.amount:
+            # In front, such an amount would run into the words after it.
+            kind = bonus.strip() or ("bonus" if effect.per > 0 else "penalty")
+            text = f"{kind} to {text}, equal to {amount[2:]}{',' * bool(when)}"
+        else:
+            text = f"{amount}{bonus} to {text}"
     if when:
         text += " " + ", ".join(fact_phrase(fact, library) for fact in when)
     if effect.unless:

@@ -45,7 +45,7 @@ D20_TARGETS = (
 )
 POOL_TARGETS = ("offensive_dice", "defensive_dice", "formula_damage", "bdb")
 LASTING = {
-    "": "As long as it usually does",
+    "": "As usual",
     "attack": "For its next attack",
     "round": "Until its next turn",
     "encounter": "For the encounter",

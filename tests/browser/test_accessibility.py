@@ -88,7 +88,7 @@ def test_the_tray_and_a_toast(site, page, world):
     sign_in(page, site, world.owner)
     page.goto(world.hero.get_absolute_url())
     page.locator("#attacks a.pick").first.click()
-    page.get_by_role("button", name="Trooper 2").click()
+    page.get_by_role("button", name="Trooper").last.click()
     expect(page.locator("#tray .die").first).to_be_visible()
     page.get_by_role("button", name="Second wind").press("Enter")
     expect(page.get_by_role("alert")).to_be_visible()

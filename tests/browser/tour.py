@@ -14,13 +14,18 @@ from django.test import Client, RequestFactory, override_settings
 from django.urls import reverse
 
 from characters.actions import campaigns
+from characters.actions.identity import set_score_method
 from characters.actions.library import save_edits, save_pack
 from characters.actions.new_character import store_character
+from characters.actions.personal import save_notes
+from characters.actions.play import change_hit_points
 from characters.actions.write import campaign_write
-from characters.models import Member, Pack
+from characters.models import Member, Notes, Pack
 from characters.models.library.desk import Edit
+from characters.rules.dice import RandomDice
 from characters.rules.entries import Feature
 from combat.actions import encounters
+from combat.actions.sample import create_sample
 from project.accounts.passwords import link_for
 from project.accounts.signup import first_admin_path
 from project.models import User
@@ -66,7 +71,7 @@ class Sight(NamedTuple):
 
 
 class Evening(World):
-    """The world in plain words, with a newcomer who has nothing and a campaign that has only just begun."""
+    """The world with very long names, a newcomer who has nothing and a campaign that has only just begun."""
 
     def __init__(self):
         super().__init__()
@@ -80,7 +85,7 @@ class Evening(World):
             self.new_hero = store_character(write, hero("aeromancer", name="Ash"), ruleset="elemental")
 
     def text(self, words):
-        return words
+        return f"{words} Wolfeschlegelsteinhausenbergerdorffwelchevoralternwaren"
 
     secret = text
 
@@ -138,6 +143,25 @@ def beginning(world):
     yield Stop(world.newcomer, world.invitation.get_absolute_url())
 
 
+def sampling(world):
+    """Finished heroes, and what can become of them."""
+    actor = as_(world.founder)
+    first, second, *_ = create_sample(actor, RandomDice(1)).characters.filter(npc=False)
+    set_score_method(actor, second.pk, "points", RandomDice(1))
+    change_hit_points(actor, second.pk, "damage", 500)
+    for text in ("Mine", "Theirs"):
+        save_notes(actor, second.pk, text, Notes().version)
+    for character, tabs in ((first, ("", "build/")), (second, ("", "build/", "notes/"))):
+        for tab in tabs:
+            yield Stop(world.founder, character.get_absolute_url() + tab)
+    # Changing a rule that sheets depend on leads to a preview.
+    dodge = f"{world.campaign.get_absolute_url()}homebrew/entry/dodge/"
+    editor = yield Stop(world.gm, dodge)
+    sent = (dict(request.fields) for request in Page(dodge, editor.text).requests())
+    fields = next(each for each in sent if each.get("do") == "save")
+    yield Stop(world.gm, dodge, fields | {"toggle": ""})
+
+
 def joining(world):
     """Signing up and in. This comes before the site has an admin."""
     for address in (first_admin_path(), "/accounts/login/", world.invitation.get_absolute_url()):
@@ -160,7 +184,7 @@ def refused(world):
     yield Stop(gm, "/import/", {"text": STAT_BLOCK, "destination": f"{world.campaign.pk}-npc"})
     yield Stop(gm, "/import/", {"text": "Nothing to read", "destination": "own"})
     yield Stop(gm, f"{homebrew}import/", {"file": upload("feats.csv", "name\nQuick Wit\n")})
-    yield Stop(gm, f"{homebrew}import/", {"file": upload("weapons.csv", "name,damage\nPike,lots\n")})
+    yield Stop(gm, f"{homebrew}import/", {"file": upload("a.csv", "name,cost\nAx,lots"), "rows": "weapon"})
     yield Stop(gm, f"{homebrew}new/feat/", {"name": "", "do": "save"})
     yield Stop(gm, f"{homebrew}new/feat/", {"name": "Grit", "kind": "feat", "do": "add effects"})
     yield Stop(gm, f"{world.campaign.get_absolute_url()}opponents/classes/", {"name": ""})
@@ -190,7 +214,7 @@ def administering(world):
     yield Stop(world.newcomer, "/admin/")
 
 
-LEGS = (joining, playing, running, beginning, refused, administering)
+LEGS = (joining, playing, running, beginning, sampling, refused, administering)
 
 
 def fetch(stop):
