@@ -12,6 +12,7 @@ import re
 import resource
 import statistics
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from django.db import transaction
@@ -104,6 +105,8 @@ class Table:
 
 
 async def play(tables, chance):
+    # With the default of six, one table's browsers would wait here for another's, as real ones never do.
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(60))
     pages = [page for table in tables for page in table.pages]
     for start in range(0, len(pages), 50):
         await asyncio.gather(*(page.open() for page in pages[start : start + 50]))

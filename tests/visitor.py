@@ -3,6 +3,7 @@
 import gzip
 import http.client
 import selectors
+import time
 from dataclasses import dataclass
 from http.cookies import SimpleCookie
 from urllib.parse import urlencode, urlsplit
@@ -11,6 +12,8 @@ from django.conf import settings
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, Client, encode_multipart
 
 PASSWORD = "blue milk at noon"
+# uvicorn closes a connection after five.
+IDLE_SECONDS = 4
 
 
 def session_cookie(user):
@@ -37,7 +40,7 @@ class Reply:
 
 class Visitor:
     def __init__(self, url, cookies=None, **connection_options):
-        self.url = url
+        self.url, self.last_sent = url, time.monotonic()
         self.cookies = {"csrftoken": "c" * 32} if cookies is None else cookies
         kind = http.client.HTTPSConnection if url.startswith("https:") else http.client.HTTPConnection
         self.connection = kind(urlsplit(url).netloc, timeout=60, **connection_options)
@@ -56,12 +59,13 @@ class Visitor:
             usual |= {"X-CSRFToken": self.cookies["csrftoken"], "Origin": self.url}
         if htmx:
             usual["HX-Request"] = "true"
-        # The server hangs up on an idle connection, which then reads as ready.
+        # A server that has hung up reads as ready. One that is about to would cross with the request.
         if self.connection.sock:
             with selectors.DefaultSelector() as selector:
                 selector.register(self.connection.sock, selectors.EVENT_READ)
-                if selector.select(0):
+                if selector.select(0) or time.monotonic() - self.last_sent > IDLE_SECONDS:
                     self.connection.close()
+        self.last_sent = time.monotonic()
         self.connection.request(method, path, body, usual | dict(headers))
         response = self.connection.getresponse()
         for line in response.headers.get_all("Set-Cookie", []):

@@ -20,7 +20,7 @@ from characters.models.rows import rows
 
 logger = logging.getLogger(__name__)
 
-POLL_SECONDS = 0.025
+POLL_SECONDS = 0.015
 RETRY_SECONDS = 1.0
 
 
@@ -47,9 +47,25 @@ class Table(NamedTuple):
     roles: dict[int, str]
 
 
+def _is_quiet(known: Mapping[int, int | None]) -> bool:
+    """Counters only rise, so their sum stands for them all, at a quarter of the cost of reading each."""
+    counters = [counter for counter in known.values() if counter is not None]
+    if not known or len(counters) < len(known):
+        return not known
+    ids = ", ".join(f"{key:d}" for key in known)
+    with connection.cursor() as cursor:
+        table = Campaign._meta.db_table
+        cursor.execute(
+            f"SELECT count(*), sum(gm_changes) FROM {table} WHERE deleted_at IS NULL AND id IN ({ids})"
+        )
+        return bool(cursor.fetchone() == (len(known), sum(counters)))
+
+
 def changed_tables(known: Mapping[int, int | None]) -> dict[int, Table]:
     """The campaigns whose GMs' counter is not the known one. One that is gone has no members."""
     try:
+        if _is_quiet(known):
+            return {}
         found = rows(Campaign, ("id", "table_changes", "gm_changes", "deleted_at"), id=known)
         there = {key: Table(table, gm, {}) for key, table, gm, deleted in found if not deleted}
         changed = {key: table for key, table in there.items() if table.gm_changes != known[key]}

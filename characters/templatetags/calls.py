@@ -29,12 +29,16 @@ def _line(answer: Answer, me: int, is_gm: bool) -> Line:
     )
 
 
+def has_calls(campaign: Campaign) -> bool:
+    return bool(rows(CalledCheck, ("id",), campaign_id=[campaign.pk]))
+
+
 @register.simple_tag(takes_context=True)
 def called_checks(
     context: Any, campaign: Campaign | None, is_gm: bool, only: Character | None = None
 ) -> SafeString:
     """Every open call with its answers or, with `only`, the rolls that this character still owes."""
-    if not (campaign and rows(CalledCheck, ("id",), campaign_id=[campaign.pk])):
+    if not (campaign and has_calls(campaign)):
         return mark_safe("")
     request = context["request"]
     answers = Answer.objects.filter(call__campaign=campaign, character__campaign=campaign)

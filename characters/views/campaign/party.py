@@ -16,6 +16,7 @@ from characters.models.event import campaign_events
 from characters.models.loading import inputs_of
 from characters.models.party import player_characters
 from characters.models.rows import rows
+from characters.templatetags.calls import has_calls
 from characters.views.campaign.comparison import Table, comparison
 from characters.views.campaign.frame import campaign_page
 from characters.views.campaign.heroes import card, hero
@@ -34,6 +35,7 @@ class Party(NamedTuple):
     retired: list[Character]
     # Everyone who owns or has borrowed a character in play.
     players: set[int | None]
+    has_calls: bool
 
 
 def _party(campaign: Campaign) -> Party:
@@ -46,7 +48,7 @@ def _party(campaign: Campaign) -> Party:
     cards = (card(c, each, names, portraits.get(c.pk)) for c, each in zip(playing, heroes, strict=True))
     retired = [character for character in everyone if character.retired]
     tables = comparison(playing, [each.column for each in heroes])
-    return Party(joined(cards), tables, retired, players)
+    return Party(joined(cards), tables, retired, players, has_calls(campaign))
 
 
 def _latest(seat: Seat) -> Log:
