@@ -7,6 +7,7 @@ from a2wsgi import WSGIMiddleware
 from channels.routing import ProtocolTypeRouter
 from django.core.wsgi import get_wsgi_application
 
+from characters.live.refreshes import InTurn
 from project.bodies import WholeBodies
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "project.settings")
@@ -14,4 +15,4 @@ pages: Any = get_wsgi_application()
 
 from characters.live.socket import sockets  # noqa: E402 (it needs the models, which load just above)
 
-application = ProtocolTypeRouter({"http": WholeBodies(WSGIMiddleware(pages)), "websocket": sockets})
+application = ProtocolTypeRouter({"http": WholeBodies(InTurn(WSGIMiddleware(pages))), "websocket": sockets})
