@@ -48,10 +48,10 @@ class Table(NamedTuple):
 
 
 def _is_quiet(known: Mapping[int, int | None]) -> bool:
-    """Counters only rise, so their sum stands for them all, at a quarter of the cost of reading each."""
+    """Counters only rise, so their sum stands for them all, and is cheaper to read than each."""
     counters = [counter for counter in known.values() if counter is not None]
-    if not known or len(counters) < len(known):
-        return not known
+    if not counters or len(counters) < len(known):
+        return False
     ids = ", ".join(f"{key:d}" for key in known)
     with connection.cursor() as cursor:
         table = Campaign._meta.db_table

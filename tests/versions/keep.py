@@ -25,7 +25,7 @@ def keep(folder, scratch):
 
     prepare()
     world = World()
-    folder.mkdir(exist_ok=True)
+    folder.mkdir()
     write_backup(scratch / "backup")
     (folder / "site.sqlite3.xz").write_bytes(lzma.compress((scratch / "backup").read_bytes()))
     [hero] = character_files(list(world.campaign.characters.filter(pk=world.hero.pk)))
@@ -37,6 +37,8 @@ def keep(folder, scratch):
 
 if __name__ == "__main__":
     version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    if (Path(__file__).parent / version).exists():
+        raise SystemExit(f"{version} is released, and what it kept must not change. Raise the version first.")
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(DATAPAD_HOME=home, DATABASE_URL="", DJANGO_SETTINGS_MODULE="project.settings")
         django.setup()

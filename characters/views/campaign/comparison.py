@@ -81,7 +81,7 @@ RESOURCES: tuple[Measure, ...] = (
 
 @lru_cache(maxsize=4096)
 def _kept(name: str, slug: str, cell: Cell) -> tuple[tuple[str, str], Cell]:
-    """Most characters' cells are alike, and one copy of each makes a column a third of the size."""
+    """Most characters' cells are alike, so the columns that are kept share one copy of each."""
     return (name, slug), cell
 
 
