@@ -2,7 +2,14 @@
 
 from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+)
 
 from characters.rules.tables import SIZES
 from characters.transfer.brackets import one_line
@@ -61,6 +68,12 @@ class Skill(Frozen):
     total: Bonus | None = None
 
 
+def _all_but_con(scores: dict[str, int | None]) -> dict[str, int | None]:
+    if blank := [ability for ability, score in scores.items() if score is None and ability != "con"]:
+        raise ValueError(f"{blank[0].title()} is blank, which only Con can be; 10 gives no modifier")
+    return scores
+
+
 class Draft(Frozen):
     name: Annotated[str, AfterValidator(one_line), Field(max_length=MAX_NAME_LENGTH)] = ""
     format: str
@@ -69,7 +82,7 @@ class Draft(Frozen):
     size: Written = ""
     age: Written = ""
     levels: Annotated[tuple[Level, ...], Field(max_length=MAX_LEVELS)] = ()
-    scores: dict[str, Score | None] = {}
+    scores: Annotated[dict[str, Score | None], AfterValidator(_all_but_con)] = {}
     # False when species, age and level increases are still to be added.
     scores_final: bool = True
     # A published block's scores count worn gear, and its possessions are all it owns rather than a load.

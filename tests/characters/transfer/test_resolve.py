@@ -2,11 +2,12 @@
 
 import pytest
 
+from characters.rules.refusal import Refusal
 from characters.rules.sheet import sheet
 from characters.transfer.printed import compare, keeping
 from characters.transfer.resolve import Unknown
 from tests.building import shipped_library
-from tests.characters.transfer.samples import BOOK, OUTLINE, held, resolved, sheet_from
+from tests.characters.transfer.samples import BOOK, OUTLINE, SCORES, SWSE, drafts, held, resolved, sheet_from
 
 PLAIN = "Bo\nMedium Soldier 4\nStr 10, Dex 14, Con 12, Int 10, Wis 10, Cha 10\n"
 PISTOLS, RIFLES = "Weapon Proficiency (Pistols)", "Weapon Proficiency (Rifles)"
@@ -190,3 +191,17 @@ def test_hit_points_that_the_dice_could_give_become_rolls(printed, adjusted):
 def test_skill_focus_shows_training_unless_the_species_gives_it_only_with_training(species, rest, total):
     text = f"{PLAIN.replace('Soldier', f'{species} Soldier')}Feats Skill Focus (Survival)\n{rest}"
     assert sheet_from(text).skill("survival").modifier.total == total
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        PLAIN.replace("Str 10", "Str -"),
+        SWSE | {"baseAbilities": SCORES | {"str": None}},
+        OUTLINE | {"abilities": SCORES | {"str": None}},
+    ],
+    ids=["text", "swse", "outline"],
+)
+def test_a_blank_score_other_than_con_is_refused_and_not_taken_for_1(source):
+    with pytest.raises(Refusal, match=r"Str is blank|abilities\.str|has no Strength score"):
+        drafts(source)
