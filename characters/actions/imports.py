@@ -9,7 +9,7 @@ from typing import Any
 from django.db.models import Model
 
 from characters.actions.library import apply_edits, store_edits
-from characters.actions.new_character import MOST_ROWS, store_character
+from characters.actions.new_character import MOST_ROWS, own_columns, store_character
 from characters.actions.personal import encoded_portrait, store_portrait
 from characters.actions.write import Actor, Write, check_limits, table_write
 from characters.models import (
@@ -26,7 +26,6 @@ from characters.models import (
     Waiver,
 )
 from characters.models.campaign import DEFAULT_RULESET
-from characters.models.character import SCORE_COLUMNS
 from characters.models.library.desk import Desk, Edit, campaign_pack, character_pack
 from characters.models.library.stack import Shelf
 from characters.models.library.vetting import require_sound
@@ -117,10 +116,8 @@ class Landing:
 def vetted(file: CharacterFile) -> CharacterFile:
     """The rules trust what the database holds, so a file is held to the same limits before they see it."""
     choices, build, play = file.choices, file.choices.build, file.choices.play
-    own = {name: getattr(build, name) for name in ("species", "size", "age", "listed_levels")}
-    own |= {name: getattr(choices, name) for name in ("name", "defense", "challenge")}
     tables: dict[type[Model], list[dict[str, Any]]] = {
-        Character: [own | file.columns | dict(zip(SCORE_COLUMNS.values(), build.scores, strict=True))],
+        Character: [own_columns(choices) | file.columns],
         Notes: [{"text": file.notes, "displaced": file.displaced_notes}],
         Level: [level._asdict() for level in build.levels],
         Pick: [pick._asdict() | {"level": None} for pick in build.picks],

@@ -8,7 +8,7 @@ from django.db.models import Model
 from characters.actions.write import Write, check_limits
 from characters.models import ActiveEffect, Character, Cooldown, Level, Pick, PlayState, Use, Waiver
 from characters.models.character import SCORE_COLUMNS
-from characters.models.loading import PLAY_COLUMNS, ROW_FIELDS
+from characters.models.loading import BUILD_COLUMNS, CHOICES_COLUMNS, PLAY_COLUMNS, ROW_FIELDS
 from characters.rules.choices import Choices
 from characters.rules.refusal import Refusal
 
@@ -25,6 +25,15 @@ def _store(model: type[Model], rows: Iterable[dict[str, Any]], **parent: Model) 
     return model._default_manager.bulk_create(made)
 
 
+def own_columns(choices: Choices) -> dict[str, Any]:
+    """What of the choices goes into the character's own row."""
+    return {
+        **{name: getattr(choices, name) for name in CHOICES_COLUMNS},
+        **{name: getattr(choices.build, name) for name in BUILD_COLUMNS},
+        **dict(zip(SCORE_COLUMNS.values(), choices.build.scores, strict=True)),
+    }
+
+
 def store_character(write: Write, choices: Choices, **columns: Any) -> Character:
     """Add it to the write's campaign, owned by the actor. `columns` gives the ruleset, credits and the like.
 
@@ -35,16 +44,7 @@ def store_character(write: Write, choices: Choices, **columns: Any) -> Character
     build, play = choices.build, choices.play
     character = Character(
         campaign=write.campaign,
-        name=choices.name,
-        npc=choices.npc,
-        species=build.species,
-        size=build.size,
-        age=build.age,
-        final_scores=build.final_scores,
-        listed_levels=build.listed_levels,
-        defense=choices.defense,
-        challenge=choices.challenge,
-        **dict(zip(SCORE_COLUMNS.values(), build.scores, strict=True)),
+        **own_columns(choices),
         **{"owner_id": write.actor.user_id, **columns},
     )
     check_limits(character)

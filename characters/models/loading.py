@@ -17,6 +17,9 @@ from characters.rules.choices import Active, Build, Choices, HouseRules, Play
 from characters.rules.library import Library
 from characters.rules.sheet import Sheet, sheet
 
+# The character's columns that `Build` and `Choices` hold under the same names.
+BUILD_COLUMNS = ("species", "size", "age", "final_scores", "listed_levels")
+CHOICES_COLUMNS = ("name", "npc", "defense", "challenge")
 PLAY_COLUMNS = tuple(name for name in Play._fields if name not in ("spent", "cooldowns", "actives"))
 # The fields of `Choices` that are whole rows, with their models and tuples.
 ROW_FIELDS: dict[str, tuple[type[Model], Any]] = {
@@ -48,21 +51,11 @@ _TABLES = {
 def _described(choices: Choices, character: Character) -> Choices:
     """With what the character's own row says."""
     build = choices.build._replace(
-        species=character.species,
-        size=character.size,
-        age=character.age,
+        **{name: getattr(character, name) for name in BUILD_COLUMNS},
         scores=character.scores,
-        final_scores=character.final_scores,
-        listed_levels=character.listed_levels,
         house=character.campaign.house_rules if character.campaign else HouseRules(),
     )
-    return choices._replace(
-        name=character.name,
-        npc=character.npc,
-        build=build,
-        defense=character.defense,
-        challenge=character.challenge,
-    )
+    return choices._replace(**{name: getattr(character, name) for name in CHOICES_COLUMNS}, build=build)
 
 
 def _unplayed(character: Character, found: Mapping[str, Groups]) -> Choices:
