@@ -3,7 +3,6 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.http import Http404, HttpRequest, HttpResponse
-from django.template.response import TemplateResponse
 from django.urls import reverse
 
 from characters.admin.base import CheckedAdmin
@@ -40,13 +39,6 @@ class UserAdmin(CheckedAdmin):
     search_fields = ["username"]
     ordering = ["username"]
     actions = None
-
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        response = super().changelist_view(request, extra_context)
-        if isinstance(response, TemplateResponse) and response.context_data and "cl" in response.context_data:
-            listing = response.context_data["cl"]
-            response.context_data["page"] = listing.paginator.get_page(listing.page_num)
-        return response
 
     def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         # Django's own would add advice on choosing from a list box.

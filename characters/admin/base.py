@@ -6,6 +6,7 @@ from typing import Any
 from django.contrib import admin
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.http import Http404, HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
 
 from characters.models.access import may_edit_rules, require_rules_editor
 from characters.models.fields import NAME_LENGTH
@@ -22,7 +23,14 @@ class CheckedAdmin(admin.ModelAdmin[Any]):
             raise Refusal(f"Search for at most {NAME_LENGTH} characters.")
         if not all(re.fullmatch("[0-9]{1,18}", key) for key in request.POST.getlist(ACTION_CHECKBOX_NAME)):
             raise Refusal("That is not a row of this list.")
-        return super().changelist_view(request, extra_context)
+        response = super().changelist_view(request, extra_context)
+        if isinstance(response, TemplateResponse) and response.context_data and "cl" in response.context_data:
+            response.context_data |= self.list_context(request, response.context_data["cl"])
+        return response
+
+    def list_context(self, request: HttpRequest, listing: Any) -> dict[str, Any]:
+        """What our own templates need of Django's list."""
+        return {"page": listing.paginator.get_page(listing.page_num)}
 
 
 class RulesAdmin(CheckedAdmin):

@@ -8,7 +8,6 @@ from django.contrib import admin, messages
 from django.db import transaction
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.template.response import TemplateResponse
 
 from characters.actions.library import save_edits
 from characters.admin.base import RulesAdmin
@@ -94,19 +93,14 @@ class EntryAdmin(RulesAdmin):
             *(name for name in chosen if name in ("status", "kind", "size", "category")),
         ]
 
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        response = super().changelist_view(request, extra_context)
-        if isinstance(response, TemplateResponse) and response.context_data and "cl" in response.context_data:
-            listing, packs = response.context_data["cl"], Pack.objects.filter(site=True).in_bulk()
-            response.context_data |= {
-                "rows": joined(
-                    _row(row, packs[row.pack_id]) for row in listing.result_list if row.pack_id in packs
-                ),
-                "filters": [(spec.title, list(spec.choices(listing))) for spec in listing.filter_specs],
-                "page": listing.paginator.get_page(listing.page_num),
-                "word": self._word(request) if self.opts.object_name in _WORDS else "",
-            }
-        return response
+    def list_context(self, request: HttpRequest, listing: Any) -> dict[str, Any]:
+        packs = Pack.objects.filter(site=True).in_bulk()
+        rows = (_row(row, packs[row.pack_id]) for row in listing.result_list if row.pack_id in packs)
+        return super().list_context(request, listing) | {
+            "rows": joined(rows),
+            "filters": [(spec.title, list(spec.choices(listing))) for spec in listing.filter_specs],
+            "word": self._word(request) if self.opts.object_name in _WORDS else "",
+        }
 
     def _word(self, request: HttpRequest) -> str:
         """Which blank to start from. A list of features filtered to talents adds a talent."""
