@@ -22,9 +22,9 @@ from django.db.models.deletion import Collector
 
 from characters.live.watcher import watcher
 from characters.models import Campaign, Character, Event, PlayState
-from characters.models.access import Access, campaign_seat, character_access
+from characters.models.access import Access, campaign_of_character, campaign_seat, character_access
 from characters.models.loading import sheet_again, sheet_of
-from characters.models.rows import LARGEST_ID, count_up, instances, lock, rows
+from characters.models.rows import count_up, instances, lock, rows
 from characters.rules.refusal import Refusal
 from characters.rules.sheet import Sheet
 
@@ -228,8 +228,7 @@ def campaign_write(actor: Actor, campaign_id: int, gm: bool = False) -> Iterator
 
 def _lock_table_of(character_id: int) -> int | None:
     """Locks the character's campaign, which orders a table's writes, or else the character."""
-    found = rows(Character, ("campaign_id",), id=[min(character_id, LARGEST_ID)])
-    campaign_id: int | None = found[0][0] if found else None
+    campaign_id = campaign_of_character(character_id)
     lock(*(Campaign, campaign_id) if campaign_id else (Character, character_id))
     return campaign_id
 

@@ -7,7 +7,7 @@ from django.http import Http404
 
 from characters.models.campaign import Campaign, Member, Role
 from characters.models.character import Character
-from characters.models.rows import instance, rows
+from characters.models.rows import LARGEST_ID, instance, rows
 
 RULES_EDITORS = "Rules editors"
 
@@ -23,6 +23,11 @@ class Access(NamedTuple):
     is_owner: bool
     # The GM of its campaign. Outside a campaign, the owner is their own GM.
     is_gm: bool
+
+
+def campaign_of_character(character_id: int) -> int | None:
+    found = rows(Character, ("campaign_id",), id=[min(character_id, LARGEST_ID)])
+    return found[0][0] if found else None
 
 
 def role_in(user_id: int, campaign: Campaign | None) -> str | None:

@@ -88,13 +88,9 @@ def _option(kind: str, entry: Entry, standing: Standing, most: int | None = None
     untaken = (choice for choice in every if kind == "rank" or not already_has(entry, choice, standing))
     objections = table_objections(entry, standing)
     if objections or kind == EXTRA:
-        if free := tuple(untaken):
-            return (
-                Option(entry, (), tuple(objections), free, listed=False)
-                if objections
-                else Option(entry, free)
-            )
-        return _taken(entry)
+        if not (free := tuple(untaken)):
+            return _taken(entry)
+        return Option(entry, (), tuple(objections), free, listed=False) if objections else Option(entry, free)
     character_class = standing.classes[standing.build.levels[-1].character_class]
     prerequisites = () if entry.slug in standing.build.waivers else entry.prerequisites
     opened, missed = [], {}

@@ -21,6 +21,7 @@ from characters.models.campaign import DEFAULT_RULESET
 from characters.models.library.stack import Shelf
 from characters.rules.entries import CharacterClass, Entry
 from characters.rules.library import Library
+from characters.views.drawing import joined
 from characters.views.requests import user_id
 
 PAGE_ROWS = 50
@@ -102,7 +103,7 @@ def compendium(request: HttpRequest) -> HttpResponse:
     query = urlencode({"in": scope.key} | {name: value for name, value in asked.items() if value})
     context = {
         "count": f"{len(found):,} {'entry' if len(found) == 1 else 'entries'}",
-        "rows": SafeString("".join(_drawn(row, scope) for row in page)),
+        "rows": joined(_drawn(row, scope) for row in page),
         "more": f"?{query}&page={page.next_page_number()}" if page.has_next() else "",
         "query": query,
         # With nothing asked, the sections say more than the first fifty entries would.

@@ -7,15 +7,10 @@ from typing import Any
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 
-from characters.models import Campaign, Character
-from characters.models.rows import LARGEST_ID, lock, rows
+from characters.models import Campaign
+from characters.models.rows import lock
 
 View = Callable[..., HttpResponse]
-
-
-def campaign_of_character(character_id: int) -> int | None:
-    found = rows(Character, ("campaign_id",), id=[min(character_id, LARGEST_ID)])
-    return found[0][0] if found else None
 
 
 def holding_the_table(campaign_of: Callable[[Any], int | None] = int) -> Callable[[View], View]:

@@ -7,7 +7,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404
 
 from characters.actions.write import Actor, Write, campaign_write, character_write
-from characters.models.rows import LARGEST_ID, instances, rows
+from characters.models.rows import LARGEST_ID, instance, rows
 from combat.models import Combatant, Encounter
 from combat.models.fighters import Fighter, acting_fighter, combatant_fighter
 
@@ -28,7 +28,7 @@ def campaign_of_combatant(key: str) -> int:
 def encounter_write(actor: Actor, encounter_id: int) -> Iterator[tuple[Write, Encounter]]:
     """For GMs. To a player no encounter exists, and one that is not running is a secret."""
     with campaign_write(actor, campaign_of(encounter_id)) as write:
-        encounter = next(iter(instances(Encounter, id=[encounter_id])), None)
+        encounter = instance(Encounter, encounter_id)
         if encounter is None or write.campaign is None or not write.is_gm:
             raise Http404
         encounter.campaign, write.secret = write.campaign, not encounter.running

@@ -6,10 +6,10 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_safe
 
 from characters.rules.refusal import Refusal
+from characters.views.drawing import joined
 from combat.models.fighters import Fighter, fighters_of, party_of
 from combat.rules.forecast import MAX_PAIRS, Group, assault
 from combat.rules.odds import percent
@@ -51,8 +51,7 @@ def _table(title: str, goal: str, attackers: Sequence[Group], targets: Sequence[
         "goal": goal,
         "targets": names,
         "rows": [
-            (group.name, mark_safe("".join(map(_cell, names, row))))
-            for group, row in zip(attackers, grid, strict=True)
+            (group.name, joined(map(_cell, names, row))) for group, row in zip(attackers, grid, strict=True)
         ],
         "attacks": list(zip(names, map(_count, attacks), strict=True)),
         "total": _count(total),

@@ -8,13 +8,13 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
 from characters.models import Campaign
-from characters.models.access import campaign_seat, character_access
+from characters.models.access import campaign_of_character, campaign_seat, character_access
 from characters.models.library.stack import campaign_library
 from characters.models.loading import sheet_of
 from characters.packs.opponents import shipped_opponents
 from characters.rules.sheet import Sheet, sheet
 from characters.views.campaign.frame import campaign_page
-from characters.views.editing import campaign_of_character, holding_the_table
+from characters.views.editing import holding_the_table
 from characters.views.replies import done, go_to, posted, shows_and_takes
 from characters.views.requests import actor_of, user_id
 from combat.actions import opponents

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from django.utils.html import escape
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 
+from characters.views.drawing import joined
 from combat.views.lines import Row
 
 
@@ -39,4 +40,4 @@ def _drawn(row: Row, for_gm: bool) -> str:
 
 
 def drawn_rows(rows: Iterable[Row], for_gm: bool) -> SafeString:
-    return mark_safe("".join(_drawn(row, for_gm) for row in rows))
+    return joined(_drawn(row, for_gm) for row in rows)

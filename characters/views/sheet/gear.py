@@ -16,7 +16,7 @@ from characters.actions import gear as actions
 from characters.compendium.index import index_of, section_of
 from characters.forms.items import CustomItemForm, EditItemForm
 from characters.forms.sheet import BuyForm
-from characters.models.access import Access, character_access
+from characters.models.access import Access, campaign_of_character, character_access
 from characters.models.fields import NAME_LENGTH
 from characters.rules.bearer import Owned
 from characters.rules.effects import about
@@ -25,7 +25,7 @@ from characters.rules.prices import MARKETS, price
 from characters.rules.refusal import Refusal
 from characters.rules.sheet import Sheet
 from characters.views.drawing import joined
-from characters.views.editing import campaign_of_character, holding_the_table
+from characters.views.editing import holding_the_table
 from characters.views.replies import cleaned, done, posted, shows_and_takes
 from characters.views.requests import actor_of, is_htmx, user_id
 from characters.views.sheet import markup
