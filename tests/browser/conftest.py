@@ -42,8 +42,13 @@ def database_url():
     return f"postgres://{account}@{quote(database['HOST'], safe='')}:{database['PORT']}/{database['NAME']}"
 
 
-@pytest.fixture(scope="module")
-def shared_server(django_db_setup, tmp_path_factory):
+@pytest.fixture
+def site(browser, transactional_db, tmp_path_factory):
+    """A server on the test's own database, which starts with the shipped rules and nothing else.
+
+    It stops before that database is emptied. A closed page's last requests would otherwise still be running,
+    and deadlock with PostgreSQL's TRUNCATE or write into the next test's rows.
+    """
     with Server(
         tmp_path_factory.mktemp("site"),
         DATABASE_URL=database_url(),
@@ -51,12 +56,6 @@ def shared_server(django_db_setup, tmp_path_factory):
         DJANGO_SETTINGS_MODULE="tests.settings",
     ) as server:
         yield server
-
-
-@pytest.fixture
-def site(browser, shared_server, transactional_db):
-    """A server on the test's own database, which starts with the shipped rules and nothing else."""
-    return shared_server
 
 
 @pytest.fixture
