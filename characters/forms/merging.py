@@ -80,9 +80,7 @@ class MergingForm(forms.Form):
     def get_initial_for_field(self, field: forms.Field, field_name: str) -> Any:
         if field_name == SHOWN:
             return digests(self._parts(typed=False))
-        value = super().get_initial_for_field(field, field_name)
-        # SQLite gives flags as 0 and 1, and Django would tick the box for either.
-        return bool(value) if isinstance(field, forms.BooleanField) else value
+        return super().get_initial_for_field(field, field_name)
 
     def full_clean(self) -> None:
         if not isinstance(self.data, QueryDict):

@@ -8,7 +8,7 @@ from sys import intern
 from typing import Any, NamedTuple, TypeVar
 
 from django.db import connection
-from django.db.models import Model
+from django.db.models import BooleanField, Model
 
 M = TypeVar("M", bound=Model)
 Groups = Mapping[int, tuple[tuple[Any, ...], ...]]
@@ -105,9 +105,13 @@ def _select_together(tables: tuple[Table, ...]) -> str:
 
 
 @lru_cache(maxsize=64)
-def _groups(text: str | None) -> Groups:
-    groups = defaultdict(list)
+def _groups(table: Table, text: str | None) -> Groups:
+    groups, field = defaultdict(list), table.model._meta.get_field
+    # SQLite gives these as 0 and 1.
+    flags = [place for place, column in enumerate(table.columns) if isinstance(field(column), BooleanField)]
     for _, parent, *columns in sorted(json.loads(text or "[]")):
+        for place in flags:
+            columns[place] = bool(columns[place])
         # Kept choices would otherwise each hold their own copy of every slug.
         groups[parent].append(tuple([intern(each) if type(each) is str else each for each in columns]))
     return {parent: tuple(group) for parent, group in groups.items()}
@@ -123,4 +127,4 @@ def together(tables: tuple[Table, ...], **ids: Iterable[int]) -> list[Groups]:
         parameters |= named
     with connection.cursor() as cursor:
         cursor.execute(_select_together(tables).format(**lists), parameters)
-        return [_groups(text) for text in cursor.fetchone()]
+        return list(map(_groups, tables, cursor.fetchone()))

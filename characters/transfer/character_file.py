@@ -1,7 +1,7 @@
 """Datapad's own JSON for one character: its choices, its story and the homebrew that it uses."""
 
 import base64
-from typing import Annotated, Any, Literal, NamedTuple, get_type_hints
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Base64Bytes, BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
@@ -28,10 +28,9 @@ def require_version(data: dict[str, Any]) -> None:
 def _plain(value: Any) -> Any:
     """Named tuples as objects, without the fields that hold their defaults."""
     if hasattr(value, "_fields"):
-        kinds, defaults = get_type_hints(type(value)), value._field_defaults
+        defaults = value._field_defaults
         return {
-            # SQLite gives flags as 0 and 1.
-            name: bool(field) if kinds[name] is bool else _plain(field)
+            name: _plain(field)
             for name, field in value._asdict().items()
             if name not in LEFT_OUT and (name not in defaults or field != defaults[name])
         }

@@ -18,8 +18,7 @@ def _adapter() -> TypeAdapter[Exchange]:
 
 
 def stored(exchange: Exchange) -> Any:
-    # SQLite gives flags as 0 and 1, which read back as they should.
-    return _adapter().dump_python(exchange, mode="json", exclude_defaults=True, warnings=False)
+    return _adapter().dump_python(exchange, mode="json", exclude_defaults=True)
 
 
 class PendingAttack(models.Model):

@@ -21,6 +21,12 @@ def test_a_stored_character_loads_as_it_was_written(table):
     assert next(iter(sheet.weapons.values())).attack.total == 8
 
 
+def test_flags_load_as_booleans_on_either_database(table):
+    choices = table.sheet(table.character("scout", gear="blaster-pistol")).choices
+    flags = choices.build.levels[0].planned, choices.possessions[0].equipped, choices.play.dead
+    assert list(map(repr, flags)) == ["False", "True", "False"]
+
+
 def test_a_write_records_only_the_fields_it_changed(table):
     event = hurt(table.actor(table.player), table.character(), 7)
     assert [(change["before"], change["after"]) for change in event.changes] == [
