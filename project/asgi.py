@@ -15,4 +15,6 @@ pages: Any = get_wsgi_application()
 
 from characters.live.socket import sockets  # noqa: E402 (it needs the models, which load just above)
 
-application = ProtocolTypeRouter({"http": WholeBodies(InTurn(WSGIMiddleware(pages))), "websocket": sockets})
+# With a bounded queue, each download that a phone stops reading would hold one of the few worker threads.
+threads: Any = WSGIMiddleware(pages, send_queue_size=0)
+application = ProtocolTypeRouter({"http": WholeBodies(InTurn(threads)), "websocket": sockets})
