@@ -9,9 +9,7 @@ from typing import Any
 
 from django.core.management.color import no_style
 from django.db import connections, transaction
-from django.db.models import (
-    Model,
-)
+from django.db.models import AutoField, Model
 from django.db.utils import ConnectionHandler
 
 BATCH = 2000
@@ -53,8 +51,37 @@ def replace_rows(models: Sequence[type[Model]], *, source: str, target: str) -> 
             cursor.execute(statement)
         for model in tables:
             _copy_table(model, connections[source], database)
-        for statement in database.ops.sequence_reset_sql(no_style(), tables):
-            cursor.execute(statement)
+            if isinstance(model._meta.pk, AutoField):
+                _copy_counter(model, connections[source], database)
+
+
+def _last_id(model: type[Model], database: Any) -> int:
+    """The highest id that was ever given out, even if its row is gone."""
+    with database.cursor() as cursor:
+        if database.vendor == "postgresql":
+            cursor.execute(
+                "SELECT last_value FROM pg_sequences"
+                " WHERE format('%%I.%%I', schemaname, sequencename) = pg_get_serial_sequence(%s, %s)",
+                [model._meta.db_table, model._meta.pk.column],
+            )
+        else:
+            cursor.execute("SELECT seq FROM sqlite_sequence WHERE name = %s", [model._meta.db_table])
+        return max((last or 0 for (last,) in cursor.fetchall()), default=0)
+
+
+def _copy_counter(model: type[Model], source: Any, target: Any) -> None:
+    """The log names deleted rows by id, for undo, so no new row may take one of those."""
+    table, last = model._meta.db_table, _last_id(model, source)
+    # Never lowered: PostgreSQL keeps a counter's change when the transaction fails.
+    if last <= _last_id(model, target):
+        return
+    with target.cursor() as cursor:
+        if target.vendor == "postgresql":
+            column = model._meta.pk.column
+            cursor.execute("SELECT setval(pg_get_serial_sequence(%s, %s), %s)", [table, column, last])
+        else:
+            cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [table])
+            cursor.execute("INSERT INTO sqlite_sequence (name, seq) VALUES (%s, %s)", [table, last])
 
 
 def _copy_table(model: type[Model], source: Any, target: Any) -> None:

@@ -41,6 +41,17 @@ def test_sqlite_to_postgresql_and_back_keeps_every_row_and_every_sheet(played, n
         shell(site, "User.objects.create_user('after the restore')")
 
 
+def test_the_id_of_a_deleted_row_stays_free_for_its_undo(played, new_site, tmp_path):
+    first, second, third = new_site(restored=played.backup), new_site("postgresql"), new_site()
+    make_and_delete = "user = User.objects.create_user('gone'); print(user.pk); user.delete()"
+    keys = [shell(first, make_and_delete)]
+    for source, target in ((first, second), (second, third)):
+        source.run("backup", source.home / "copy")
+        target.run("restore", source.home / "copy")
+        keys.append(shell(target, make_and_delete))
+    assert [int(key) - int(keys[0]) for key in keys] == [0, 1, 2]
+
+
 def test_a_backup_made_during_play_is_of_one_moment(played, new_site, database, tmp_path):
     payments = Payments(played.friend)
     with new_site(database, restored=played.backup) as site:
