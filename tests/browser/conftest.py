@@ -49,8 +49,12 @@ def site(browser, transactional_db, tmp_path_factory):
     It stops before that database is emptied. A closed page's last requests would otherwise still be running,
     and deadlock with PostgreSQL's TRUNCATE or write into the next test's rows.
     """
+    home = tmp_path_factory.mktemp("site")
+    # Or each server would begin with its daily backup.
+    (home / "backups").mkdir()
+    (home / "backups" / "daily-made.sqlite3").touch()
     with Server(
-        tmp_path_factory.mktemp("site"),
+        home,
         DATABASE_URL=database_url(),
         DATAPAD_SECRET_KEY=settings.SECRET_KEY,
         DJANGO_SETTINGS_MODULE="tests.settings",
