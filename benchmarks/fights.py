@@ -74,6 +74,8 @@ def first_view(name, visitor, journeys):
 
 
 def first_views(master, gm):
+    unseen = [f"{muster(gm).get_absolute_url()}forecast/" for _ in range(WARM_UP + FIRST_VIEWS)]
+    yield first_view("A forecast from a bookmark", master, [("/floor", page) for page in unseen])
     encounters = [muster(gm) for _ in range(WARM_UP + FIRST_VIEWS)]
     pages = [each.get_absolute_url() for each in encounters]
     yield first_view("A forecast of 8 heroes and 10 kinds", master, [(p, f"{p}forecast/") for p in pages])

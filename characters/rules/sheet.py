@@ -136,6 +136,14 @@ class Sheet(Bearer):
         return self.ledger.holds("cover")
 
     @cached_property
+    def has_concealment(self) -> bool:
+        return self.ledger.holds("concealment")
+
+    @cached_property
+    def denies_dex(self) -> bool:
+        return self.ledger.holds("deny_dex")
+
+    @cached_property
     def is_cybernetic(self) -> bool:
         return self.ledger.holds("cybernetic")
 

@@ -12,6 +12,7 @@ that the dice could show, so both get the same answer.
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from characters.rules.damage import Body, Hit
@@ -27,7 +28,7 @@ class Defense(StrEnum):
     WILL = "will"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Pool:
     """A formula ready to roll: with its owner's values, and the dice gained or lost so far.
 
@@ -44,11 +45,11 @@ class Pool:
     def rolled(self) -> Formula:
         return self.formula.with_extra_dice(self.extra_dice)
 
-    @property
+    @cached_property
     def flat(self) -> int:
         return self.formula.flat(dict(self.values))
 
-    @property
+    @cached_property
     def dice(self) -> Hashable:
         """All that is left to chance."""
         return self.formula.dice, self.extra_dice, self.advantage

@@ -59,7 +59,7 @@ def results(matchup: Matchup, dice_margins: Distribution | None = None) -> tuple
 
 def hardest(matchup: Matchup, result: Result) -> Location | None:
     """The open location that adds most damage, or None if none adds any."""
-    return max((None, *result.locations), key=matchup.location_bonus) if result.locations else None
+    return max((None, *result.locations), key=matchup.location_bonus)
 
 
 def losses(matchup: Matchup, outcome: Outcome, location: Location | None, damage: Distribution) -> list[int]:
@@ -82,7 +82,7 @@ class Workings:
     def __init__(self) -> None:
         self._results: dict[Hashable, tuple[list[Result], int]] = {}
         self._margins: dict[Hashable, Distribution] = {}
-        self._damages: dict[Pool, tuple[Distribution, dict[Hashable, Blow]]] = {}
+        self._damages: dict[Hashable, tuple[Distribution, dict[Hashable, Blow]]] = {}
 
     def results(self, matchup: Matchup) -> tuple[list[Result], int]:
         footing = matchup.footing
@@ -98,7 +98,8 @@ class Workings:
 
     def damage(self, pool: Pool) -> tuple[Distribution, dict[Hashable, Blow]]:
         """Its totals, and room for what each kind of blow takes."""
-        return self._damages.get(pool) or self._damages.setdefault(pool, (totals(pool, Kind.DAMAGE), {}))
+        key = pool.flat, pool.dice
+        return self._damages.get(key) or self._damages.setdefault(key, (totals(pool, Kind.DAMAGE), {}))
 
 
 class Odds:
@@ -128,7 +129,7 @@ class Odds:
         matchup, known = self.matchup, self._known_blows
         guard = protection(matchup.defender.body, matchup.attack.harm), matchup.attack.harmless
         for result in self._results:
-            location = hardest(matchup, result)
+            location = hardest(matchup, result) if result.locations else None
             kind = guard, result.outcome[:3], location and matchup.location_bonus(location)
             if not (blow := known.get(kind)):
                 lost = losses(matchup, result.outcome, location, self._damage)

@@ -33,6 +33,8 @@ from combat.rules.attack import (
 )
 
 HELPLESS_MELEE_BONUS = 5
+# A forecast makes hundreds of matchups, in a handful of situations.
+_situation = lru_cache(maxsize=64)(Situation)
 
 
 def pool(sheet: Sheet, line: PoolLine | None) -> Pool:
@@ -183,7 +185,7 @@ def against(
     if isinstance(used, PoolAttack) and not used.area and target.advantage_against:
         advantage = max(min(used.offensive.advantage + target.advantage_against, 1), -1)
         used = replace(used, offensive=replace(used.offensive, advantage=advantage))
-    return Matchup(used, defender(target), Situation(modifiers, splashed, destiny))
+    return Matchup(used, defender(target), _situation(modifiers, splashed, destiny))
 
 
 def with_actives(sheet: Sheet, actives: Iterable[Active]) -> Sheet:
@@ -208,7 +210,7 @@ def _without(sheet: Sheet, target: str) -> Sheet:
 
 def facing(attacker: Sheet, key: str, target: Sheet) -> tuple[Sheet, Sheet]:
     """Both sheets for one attack, once each has what the other's state does to it."""
-    used, denying = attack(attacker, key), attacker.ledger.holds("deny_dex")
+    used, denying = attack(attacker, key), attacker.denies_dex
     if denying:
         target = flat_footed(target)
     if used.area:  # One roll serves every target, so none of them changes the attacker's numbers.
@@ -216,7 +218,7 @@ def facing(attacker: Sheet, key: str, target: Sheet) -> tuple[Sheet, Sheet]:
     facts = {"melee" if used.melee else "ranged", "weapon" if key in attacker.weapons else "formula"}
     if target.has_cover and attacker.ledger.holds("ignore_cover", facts):
         target = _without(target, "cover")
-    if target.ledger.holds("concealment") and attacker.ledger.holds("ignore_concealment", facts):
+    if target.has_concealment and attacker.ledger.holds("ignore_concealment", facts):
         target = _without(target, "concealment")
     if not (target.is_flat_footed or _is_helpless(target)):
         return _without(attacker, "deny_dex") if denying else attacker, target
