@@ -9,7 +9,7 @@ from characters.rules.standing import Held, Standing
 
 def _source(standing: Standing, held: Held, amount: int) -> Source:
     feature = held.feature
-    label = standing.library.name(join(feature.slug, held.choice))
+    label = standing.library.name(join(feature.slug, held.choice)) if held.choice else feature.name
     scaled = any(effect.scale == "class_level" for effect in feature.effects)
     return Source(
         f"{label} × {held.times}" if held.times > 1 and feature.kind != "power" else label,

@@ -108,9 +108,11 @@ def _choices(choice: str, library: Library) -> Sequence[str]:
 
 
 def _choice_faults(feature: Feature, choice: str, standing: Standing) -> list[str]:
-    name = standing.library.name(choice)
-    if feature.choice and not choice:
+    if not feature.choice:
+        return []
+    if not choice:
         return [f"Needs {CHOICES[feature.choice]}"]
+    name = standing.library.name(choice)
     if feature.choice == "trained skill" and choice not in standing.trained:
         return [f"Needs training in {name}"]
     if feature.choice == "untrained class skill":

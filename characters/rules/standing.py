@@ -96,6 +96,7 @@ class Standing:
         self.ledger = Ledger()
         self._proficient: dict[tuple[str, int], bool] = {}
         self.final_skip = ALREADY_IN_FINAL_SCORES if build.final_scores else frozenset()
+        self._skip = _NOT_BUILDING | self.final_skip
         if self.species:
             self._add_effects(self.species, "")
         self.rescore()
@@ -180,8 +181,10 @@ class Standing:
             held._replace(times=held.times + 1) if held else Held(feature, choice, origin, self.level)
         )
         self.ledger.facts |= {f"has:{feature.slug}", f"has:{join(*key)}"}
-        self._add_effects(feature, choice)
         targets = {effect.target for effect in feature.effects}
+        if targets <= _NOT_BUILDING:
+            return
+        self._add_effects(feature, choice)
         if targets & {"ability", "size_scores"}:
             self.rescore()
         if "trained" in targets:
@@ -227,6 +230,4 @@ class Standing:
         )
 
     def _add_effects(self, entry: Entry, choice: str) -> None:
-        if entry.effects:
-            skip = _NOT_BUILDING | self.final_skip if self.final_skip else _NOT_BUILDING
-            self.ledger.add_entry(entry, Source(entry.name, entry.slug, choice), skip)
+        self.ledger.add_entry(entry, Source(entry.name, entry.slug, choice), self._skip)
