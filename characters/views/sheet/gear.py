@@ -24,6 +24,7 @@ from characters.rules.entries import Armor, Gear, Item, Weapon
 from characters.rules.prices import MARKETS, price
 from characters.rules.refusal import Refusal
 from characters.rules.sheet import Sheet
+from characters.rules.standing import weapon_facts
 from characters.views.drawing import joined
 from characters.views.editing import holding_the_table
 from characters.views.replies import cleaned, done, posted, shows_and_takes
@@ -56,8 +57,8 @@ def _figures(item: Item | None) -> str:
 
 def _is_unfamiliar(item: Item, sheet: Sheet) -> bool:
     if isinstance(item, Armor):
-        return not sheet.standing.ledger.holds("armor_proficient", about(item.category))
-    return isinstance(item, Weapon) and not sheet.standing.is_proficient(item.slug)
+        return not sheet.ledger.holds("armor_proficient", about(item.category))
+    return isinstance(item, Weapon) and "proficient" not in weapon_facts(sheet.ledger, sheet.library, item)
 
 
 def _line(sheet: Sheet, owned: Owned, can_edit: bool) -> Line:

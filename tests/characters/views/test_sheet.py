@@ -120,6 +120,23 @@ def test_names_stay_text(table):
         assert "<script>" not in client.get(base + page).text, page
 
 
+@pytest.mark.parametrize(
+    ("classes", "ware", "warns"),
+    [
+        ("soldier", "combat jumpsuit", False),
+        ("soldier", "heavy battle armor", True),
+        ("scout", "combat jumpsuit", True),
+        ("scout", "blaster carbine", False),
+        ("noble", "blaster carbine", True),
+    ],
+)
+def test_the_shop_warns_only_of_what_the_hero_is_not_proficient_with(table, classes, ware, warns):
+    shop = f"{table.character(classes).get_absolute_url()}gear/shop/"
+    wares = table.client(table.player).get(shop, {"q": ware}, headers={"HX-Target": "wares"}).text
+    assert wares.count("<li") == 1
+    assert ("not proficient" in wares) == warns
+
+
 def test_an_edit_redraws_its_tab_and_works_without_javascript(table):
     base = table.character().get_absolute_url()
     hit = {"change": "damage", "amount": 7}
