@@ -254,11 +254,9 @@ def set_toggle(actor: Actor, character_id: int, key: str, amount: int) -> Event:
         return write.log("toggle", f"{sheet.name}: {feature.name} {setting}")
 
 
-def end_effect(actor: Actor, character_id: int, row: int) -> Event:
+def end_effect(actor: Actor, character_id: int, key: str) -> Event:
     with character_write(actor, character_id) as write:
-        effect = ActiveEffect.objects.filter(state=write.state, pk=row).first()
-        if effect is None:
-            raise Refusal("That effect has already ended.")
-        name = effect.label or write.sheet().library.name(effect.entry) or "a bonus"
-        write.delete(effect)
+        sheet = write.sheet()
+        active = changes.end_effect(write, sheet, key)
+        name = active.label or sheet.library.name(active.entry) or "a bonus"
         return write.log("toggle", f"{write.character}: {name} ends")

@@ -9,6 +9,8 @@ from typing import Any
 from characters.actions.timing import end_effects
 from characters.actions.write import Write
 from characters.models import ActiveEffect, Cooldown, PlayState, Use
+from characters.models.play import effect_key
+from characters.rules.choices import Active
 from characters.rules.damage import Body, body_of, heal, played
 from characters.rules.dice import Kind, dice_from, roll_formula
 from characters.rules.entries import Feature
@@ -90,6 +92,14 @@ def switch_on(
 def switch_off(write: Write, state: PlayState, slug: str) -> None:
     for effect in ActiveEffect.objects.filter(state=state, entry=slug):
         write.delete(effect)
+
+
+def end_effect(write: Write, sheet: Sheet, key: str) -> Active:
+    active = next((each for each in sheet.play.actives if effect_key(each) == key), None)
+    if active is None:
+        raise Refusal("That effect has already ended.")
+    write.delete(ActiveEffect.objects.get(pk=active.id))
+    return active
 
 
 def second_wind_obstacle(sheet: Sheet) -> str:

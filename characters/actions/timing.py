@@ -2,16 +2,26 @@
 
 from collections.abc import Collection
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from characters.actions.write import Write
 from characters.models import ActiveEffect, Cooldown, Use
 from characters.rules.sheet import Sheet
 
 
-def _count_effects(write: Write, state_id: int, at_end: bool) -> None:
+def _counted_by(state_id: int, at_end: bool) -> Q:
     clocked = Q(clock=state_id) | Q(clock=None, state=state_id)
-    for effect in ActiveEffect.objects.filter(clocked, at_end=at_end).exclude(rounds_left=None):
+    return clocked & Q(at_end=at_end, rounds_left__isnull=False)
+
+
+def ticking_at_start(state_id: int) -> QuerySet[ActiveEffect]:
+    """The effects that the start of its turn would end or count down."""
+    ending = Q(state=state_id, lasts="round", rounds_left=None)
+    return ActiveEffect.objects.filter(ending | _counted_by(state_id, at_end=False))
+
+
+def _count_effects(write: Write, state_id: int, at_end: bool) -> None:
+    for effect in ActiveEffect.objects.filter(_counted_by(state_id, at_end)):
         assert effect.rounds_left is not None
         if effect.fresh:
             write.update(effect, fresh=False)

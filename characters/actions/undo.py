@@ -15,6 +15,7 @@ from characters.actions.undo_limits import Reversal, obstacle
 from characters.actions.write import Actor, Write, campaign_write, character_write, dependents, plain
 from characters.models import Character, Event, Role
 from characters.models.access import access_to
+from characters.models.event import GM_UNDOES
 from characters.rules.refusal import Refusal
 
 
@@ -35,6 +36,8 @@ def undo_event(write: Write, event: Event) -> Event:
         raise Http404
     if event.user_id != write.actor.user_id and not write.is_gm:
         raise PermissionDenied("You can undo only your own actions.")
+    if event.data.get(GM_UNDOES) and not write.is_gm:
+        raise PermissionDenied("That moved the turns along, so only a GM can undo it.")
     if not write.is_gm and event.user_id in step_downs(event.campaign_id, after=event.pk):
         raise PermissionDenied("You did that as a GM, so only a GM can undo it.")
     if not event.changes or event.undoes_id:

@@ -126,6 +126,16 @@ class Write:
         yield noted
         noted += self._changes[start:]
 
+    @contextmanager
+    def unless_refused(self) -> Iterator[None]:
+        """If what is inside is refused, none of it happens and the write goes on."""
+        start = len(self._changes)
+        try:
+            with transaction.atomic():
+                yield
+        except Refusal:
+            del self._changes[start:]
+
     def create(self, row: M) -> M:
         check_limits(row)
         row.save(force_insert=True)

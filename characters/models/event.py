@@ -11,6 +11,9 @@ from characters.models.access import Access
 from characters.models.campaign import Campaign
 from characters.models.character import Character
 
+# In an event's `data`: a player may not undo it, though it was theirs.
+GM_UNDOES = "gm_undoes"
+
 
 class Event(models.Model):
     # Addresses use this, because gaps between ids would show players that secret events exist.

@@ -1,11 +1,13 @@
 """What happened to a character in play, kept apart from its build."""
 
 from django.db import models
+from django.utils.crypto import salted_hmac
 
 from characters.models.campaign import Campaign
 from characters.models.character import Character
 from characters.models.fields import flag, labelled, number, optional_number, reference, text
 from characters.models.library.entry import TARGET_CHOICES
+from characters.rules.choices import Active
 from characters.rules.tables import HELPLESS_STEP
 from characters.rules.vocabulary import BONUS_TYPES, DURATIONS
 
@@ -93,3 +95,8 @@ class ActiveEffect(models.Model):
 
     def __str__(self) -> str:
         return self.label or self.entry
+
+
+def effect_key(active: Active) -> str:
+    """Pages use these, because gaps between ids would show players that someone hidden is under an effect."""
+    return salted_hmac("effect", str(active.id)).hexdigest()[:16]

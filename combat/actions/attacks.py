@@ -15,7 +15,7 @@ from characters.rules.dice import Dice, Kind, Roll, dice_from, roll_d20
 from characters.rules.entries import Feature
 from characters.rules.refusal import Refusal
 from characters.rules.sheet import Sheet
-from combat.actions.effects import put_on
+from combat.actions.effects import clock, put_on
 from combat.actions.frames import fighter_write
 from combat.actions.resolution import Resolution, boost_of
 from combat.actions.turns import fire_readied, spend_action
@@ -85,8 +85,9 @@ def _in_situation(write: Write, fighter: Fighter, slugs: Collection[str]) -> She
 
 
 def _as_caught(target: Fighter, attacker: Fighter) -> Sheet:
-    """Someone hidden finds it flat-footed until its turn truly comes."""
-    return profiles.flat_footed(target.sheet) if attacker.hidden and target.marked_early else target.sheet
+    """Someone hidden finds it as it was until the marked turn truly comes: flat-footed, say."""
+    sheet, lapsed = target.sheet, target.lapsed_early if attacker.hidden else ()
+    return profiles.with_actives(sheet, (*sheet.play.actives, *lapsed)) if lapsed else sheet
 
 
 def planned_matchup(attacker: Fighter, chosen: Option, target: Fighter, plan: Plan, main: str) -> Matchup:
@@ -201,7 +202,8 @@ def _start_clocks(write: Write, fighter: Fighter, chosen: Option) -> None:
         rounds, counted = chosen.talent.cooldown + 1, fighter.round if fighter.encounter else -1
         write.create(Cooldown(state=fighter.state, talent=chosen.key, rounds_left=rounds, counted=counted))
     if chosen.talent.duration:
-        put_on(write, fighter, Active(chosen.key, lasts="encounter", rounds_left=chosen.talent.duration))
+        bonus = Active(chosen.key, lasts="encounter", rounds_left=chosen.talent.duration)
+        put_on(write, fighter, bonus, **clock(fighter, fighter.now))
 
 
 def attack(actor: Actor, character_id: int, used: str, plan: Plan, copy: str = "") -> PendingAttack:

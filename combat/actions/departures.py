@@ -9,14 +9,13 @@ from characters.actions.roster import leaving
 from characters.actions.state import refresh
 from characters.actions.undo_limits import Reversal, obstacle
 from characters.actions.write import Actor, Write
-from characters.models import ActiveEffect, Character, PlayState
+from characters.models import Character, PlayState
 from combat.actions.fight import Fight
 from combat.actions.frames import encounter_write
 from combat.actions.wounds import log_for
 from combat.models import Combatant, Encounter
 from combat.models.encounter import Status
 from combat.models.fighters import Fighter, chosen_fighters
-from combat.rules import turns
 
 
 def release(write: Write, fighter: Fighter) -> None:
@@ -27,18 +26,14 @@ def release(write: Write, fighter: Fighter) -> None:
 
 def _leave_order(fight: Fight, keys: Collection[str]) -> None:
     write, encounter = fight.write, fight.encounter
-    if encounter.turn in keys and any(key not in keys for key in fight.seats):
-        fight.advance(leaving=keys)
+    gone = [seat for key, seat in fight.seats.items() if key in keys]
+    for seat in gone:
+        fight.hand_on_clock(seat.key, keys)
+    if {encounter.turn, encounter.shown_turn} & set(keys) and len(gone) < len(fight.seats):
+        fight.end_turn_of([seat.key for seat in gone], leaving=True)
         fight.log_turn()
-    gone = {fight.seats[key].state_id: fight.seats[key] for key in keys if key in fight.seats}
-    for effect in ActiveEffect.objects.filter(clock__in=gone).exclude(state__in=gone):
-        # Its turn and the next one's begin at the same instant, now that nothing lies between them.
-        seat = gone[effect.clock_id or 0]
-        later = (fight.seats[turn.key] for turn in turns.lap(fight.order, turns.Turn(0, seat.key)))
-        heir = next((other for other in later if other.key not in keys and other.hidden <= seat.hidden), None)
-        write.update(effect, clock_id=heir.state_id if heir else None)
     write.update(encounter, order=[key for key in encounter.order if key not in keys])
-    for seat in gone.values():
+    for seat in gone:
         if not seat.character.npc:
             release(write, fight.fighters[seat.key])
 

@@ -19,15 +19,15 @@ from combat.rules.labels import effect_name, is_public
 MOST_EFFECTS = 100
 
 
-def clock(bearer: Fighter) -> dict[str, Any]:
+def clock(bearer: Fighter, now: turns.Turn | None = None) -> dict[str, Any]:
     """The columns that make an effect end just before the count on which it began."""
     encounter = bearer.encounter
     if encounter is None:
         return {}
     usable = encounter.combatants.all() if bearer.hidden else encounter.combatants.filter(hidden=False)
     seats = {key: rest for key, *rest in usable.values_list("key", "state_id", "began")}
+    now = now or (bearer.now if encounter.runs_ahead else encounter.now)
     # A hidden combatant's turn must not move what players see, so the next turn in view keeps the time.
-    now = turns.Turn(encounter.round, encounter.turn)
     for turn in (now, *turns.lap(encounter.order, now)):
         if turn.key in seats:
             state_id, began = seats[turn.key]
@@ -52,12 +52,13 @@ def put_on(write: Write, fighter: Fighter, active: Active, **timing: Any) -> Non
     write.create(ActiveEffect(state=fighter.state, **columns | timing))
 
 
-def strike_location(write: Write, fighter: Fighter, slug: str) -> None:
+def strike_location(write: Write, fighter: Fighter, slug: str, by_hidden: bool) -> None:
     """Its effects last through the target's next turn."""
     location = fighter.sheet.library.find(HitLocation, slug)
     if location and (location.effects or location.reminder):
         active = Active(slug, lasts="encounter", rounds_left=1)
-        put_on(write, fighter, active, at_end=True, fresh=fighter.has_turn)
+        begun = fighter.has_turn and not (by_hidden and fighter.marked_early)
+        put_on(write, fighter, active, at_end=True, fresh=begun)
 
 
 def _checked(sheet: Sheet, active: Active) -> Active:
@@ -86,12 +87,9 @@ def add_effect(actor: Actor, encounter_id: int, keys: Collection[str], active: A
     return change_each(actor, encounter_id, keys, "effect", change)
 
 
-def end_effect(actor: Actor, key: str, effect_id: str) -> None:
+def end_effect(actor: Actor, key: str, effect: str) -> None:
     with combatant_write(actor, key, gm=True) as (write, fighter, combatant):
-        active = next((each for each in fighter.sheet.play.actives if str(each.id) == effect_id), None)
-        if active is None:
-            raise Refusal("That has ended already.")
-        write.delete(ActiveEffect.objects.get(pk=active.id))
+        active = state.end_effect(write, fighter.sheet, effect)
         write.secret = not combatant.encounter.running
         told = f"{fighter.name}: {effect_name(fighter.sheet, active)} ends."
         log_for(write, "effect", [(fighter, told, told * is_public(fighter.sheet, active))])

@@ -4,12 +4,12 @@ from collections.abc import Collection, Mapping
 
 from characters.actions.awards import add_experience
 from characters.actions.write import Actor, Write, campaign_write
-from characters.models import Character, PlayState
+from characters.models import ActiveEffect, Character, PlayState
 from characters.rules.refusal import Refusal
 from combat.actions import initiative
 from combat.actions.combatants import seat_copies, seat_heroes
 from combat.actions.departures import release, unseat_deleted
-from combat.actions.fight import Fight, catch_flat_footed
+from combat.actions.fight import Fight
 from combat.actions.frames import encounter_write
 from combat.actions.resolution import dismiss_all
 from combat.models import Encounter
@@ -94,10 +94,12 @@ def start_encounter(
         unaware = {seated.get(key, key) for key in surprised} & fight.seats.keys()
         # Even with nobody aware, or the round itself would tell players that someone hidden is.
         surprise = bool(unaware)
-        # Those in view first, so that the ids of their effects have no gaps.
-        for seat in sorted(fight.seats.values(), key=lambda seat: seat.hidden) if surprise else ():
+        for seat in fight.seats.values() if surprise else ():
             write.update(seat, surprised=seat.key in unaware)
-            catch_flat_footed(write, seat)
+            # It ends with the bearer's first turn, which the surprised do not get in the surprise round.
+            write.create(
+                ActiveEffect(state_id=seat.state_id, label="Flat-footed", target="flat_footed", lasts="round")
+            )
         first = SURPRISE_ROUND if surprise else SURPRISE_ROUND + 1
         write.update(encounter, shown_round=first)
         fight.restart(first)

@@ -1,6 +1,6 @@
 """A pending attack inside a write: how it reaches its targets, and how it is stored and logged."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Self
@@ -73,7 +73,7 @@ class Resolution:
             encounter=encounter,
             character=fighter.character,
             attacker=fighter.key,
-            moment=_moment(fighter),
+            moment=fighter.now.moment,
         )
         resolution = cls(write, pending, exchange)
         resolution._fighters = {each.key: each for each in (*targets, fighter)}
@@ -172,7 +172,7 @@ class Resolution:
             result = apply_hit(body_of(fighter.sheet), exchange.hit(target))
             target = replace(target, **wound(self.write, fighter, result)._asdict())
             if target.location:
-                strike_location(self.write, fighter, target.location.slug)
+                strike_location(self.write, fighter, target.location.slug, exchange.attacker.hidden)
         if guard:
             target = replace(
                 target, notes=(f"{guard.name} spends a {DESTINY} and takes it instead", *target.notes)
@@ -247,11 +247,6 @@ class Resolution:
         return next(iter(known if self.write.is_gm else mine), None)
 
 
-def _moment(fighter: Fighter) -> str:
-    encounter = fighter.encounter
-    return "" if encounter is None else encounter.moment if fighter.hidden else encounter.shown_moment
-
-
 @contextmanager
 def resolving(actor: Actor, key: str) -> Iterator[Resolution]:
     found = rows(PendingAttack, ("campaign_id", "character_id"), key=[key])
@@ -286,12 +281,17 @@ def _open_attacks(write: Write, encounter: Encounter) -> Iterator[Resolution]:
         yield Resolution(write, pending, pending.exchange)
 
 
-def finish_attacks(write: Write, encounter: Encounter) -> None:
-    """As the turn passes, an attacker who has not chosen gets the best location in reach."""
-    for resolution in _open_attacks(write, encounter):
-        if not resolution.exchange.committed:
-            resolution.commit()
-            resolution.save()
+def finish_attacks(write: Write, encounter: Encounter, due: Callable[[Side], bool]) -> bool:
+    """As the turn passes, each attacker that is `due` and has not chosen gets the best location in reach."""
+    undecided = [
+        resolution
+        for resolution in _open_attacks(write, encounter)
+        if not resolution.exchange.committed and due(resolution.exchange.attacker)
+    ]
+    for resolution in undecided:
+        resolution.commit()
+        resolution.save()
+    return bool(undecided)
 
 
 def dismiss_all(write: Write, encounter: Encounter) -> None:

@@ -6,59 +6,65 @@ from characters.rules.refusal import Refusal
 from combat.actions.fight import Fight, begin_turn
 from combat.actions.frames import combatant_write, encounter_write
 from combat.actions.resolution import finish_attacks
-from combat.models import Combatant
 from combat.models.fighters import Fighter
 from combat.rules import turns
 from combat.rules.turns import Turn
+
+ENDED_ALREADY = "That turn had ended already."
 
 
 def next_turn(actor: Actor, encounter_id: int, moment: str) -> str:
     """`moment` is the turn that the GM saw, so two who press together pass it once."""
     with encounter_write(actor, encounter_id) as (write, encounter):
         if encounter.running and moment != encounter.moment:
-            return "That turn had ended already."
-        finish_attacks(write, encounter)
+            return ENDED_ALREADY
         fight = Fight(write, encounter)
+        coming = fight.upcoming()
+        # While the marker stays where it is, those in view can go on deciding.
+        in_view = coming != fight.shown and not fight.seats[coming.key].hidden
+        if finish_attacks(write, encounter, lambda attacker: in_view or attacker.hidden):
+            fight = Fight(write, encounter)
         fight.advance()
         fight.log_turn()
         return ""
 
 
-def _require_turn(fighter: Fighter) -> None:
-    if not fighter.has_turn:
+def _ending_turn(write: Write, fighter: Fighter) -> Fight:
+    """The fight, once whatever the fighter left undecided has been settled."""
+    if not (fighter.encounter and fighter.has_turn):
         raise Refusal(f"It is not {fighter.name}’s turn.")
+    finish_attacks(write, fighter.encounter, lambda attacker: attacker.key == fighter.key)
+    return Fight(write, fighter.encounter)
 
 
-def _give_up_turn(write: Write, fighter: Fighter, combatant: Combatant, news: str, gm_news: str = "") -> None:
-    """Only a GM passes the turn on: a player who could would learn when a hidden combatant is next."""
-    write.update(combatant, done=True)
-    write.log("turn", news, gm_text=gm_news, secret=fighter.hidden)
-    if write.is_gm and combatant.encounter.turn == combatant.key:
-        fight = Fight(write, combatant.encounter)
-        fight.advance()
-        fight.log_turn()
-
-
-def finish_turn(actor: Actor, key: str) -> None:
-    with combatant_write(actor, key) as (write, fighter, combatant):
-        _require_turn(fighter)
-        _give_up_turn(write, fighter, combatant, f"{fighter.name} is done.")
+def finish_turn(actor: Actor, key: str, moment: str) -> str:
+    """`moment` is the turn that its player saw, which the GM may have passed in the same instant."""
+    with combatant_write(actor, key) as (write, fighter, _):
+        if moment != fighter.now.moment:
+            return ENDED_ALREADY
+        fight = _ending_turn(write, fighter)
+        fight.end_turn_of([key])
+        fight.log_turn(f"{fighter.name} is done.", secret=fighter.hidden)
+        return ""
 
 
 def delay(actor: Actor, key: str) -> None:
-    with combatant_write(actor, key) as (write, fighter, combatant):
-        _require_turn(fighter)
-        write.update(combatant, delaying=True)
-        _give_up_turn(write, fighter, combatant, f"{fighter.name} delays.")
+    with combatant_write(actor, key) as (write, fighter, _):
+        fight = _ending_turn(write, fighter)
+        write.update(fight.seats[key], delaying=True)
+        fight.end_turn_of([key])
+        fight.log_turn(f"{fighter.name} delays.", secret=fighter.hidden)
 
 
 def _cut_in(fight: Fight, fighter: Fighter, means: str = "") -> None:
     """It takes a turn: at once when the GM says so, and next when its player does."""
     write, key = fight.write, fighter.key
     write.update(fight.seats[key], delaying=False, done=False)
-    fight.seat_beside(key, fight.now.key, after=not write.is_gm)
     if write.is_gm:
+        fight.seat_beside(key, fight.now.key, after=False)
         fight.give_turn(Turn(fight.now.round, key), interrupting=True)
+    else:
+        fight.seat_beside(key, fight.shown.key or fight.now.key, after=True)
     news = f"{fighter.name} acts {'now' if write.is_gm else 'next'}"
     told = f"{news}{means}."
     write.log("turn", f"{news}." if fighter.veiled else told, gm_text=told, secret=fighter.hidden)
@@ -80,7 +86,8 @@ def seize_turn(actor: Actor, key: str) -> None:
             )
         state.spend_destiny_point(write, fighter.state, fighter.sheet)
         fight = Fight(write, combatant.encounter)
-        began = min(combatant.began, fight.now.round - 1)
+        fight.hand_on_clock(key)
+        began = min(combatant.began, (fight.now if write.is_gm else fight.shown).round - 1)
         write.update(fight.seats[key], seized_turn=True, surprised=False, readied="", began=began)
         _cut_in(fight, fighter, ", for a Destiny Point")
 
@@ -95,13 +102,14 @@ def spend_action(write: Write, fighter: Fighter, action: str) -> bool:
 
 
 def ready(actor: Actor, key: str, trigger: str) -> None:
-    with combatant_write(actor, key) as (write, fighter, combatant):
-        _require_turn(fighter)
-        spend_action(write, fighter, "standard")
-        write.update(combatant, readied=trigger or "An action")
-        told = f"{fighter.name} readies: {trigger}" if trigger else f"{fighter.name} readies an action."
-        public = f"{fighter.name} readies an action." if fighter.character.npc else told
-        _give_up_turn(write, fighter, combatant, public, told)
+    with combatant_write(actor, key) as (write, fighter, _):
+        fight = _ending_turn(write, fighter)
+        spend_action(write, fight.fighters[key], "standard")
+        write.update(fight.seats[key], readied=trigger or "An action")
+        fight.end_turn_of([key])
+        plain = f"{fighter.name} readies an action."
+        told = f"{fighter.name} readies: {trigger.rstrip('.')}." if trigger else plain
+        fight.log_turn(plain if fighter.character.npc else told, fighter.hidden, told)
 
 
 def fire_readied(write: Write, fighter: Fighter) -> None:
@@ -109,10 +117,11 @@ def fire_readied(write: Write, fighter: Fighter) -> None:
     assert fighter.combatant is not None
     fight = Fight(write, fighter.combatant.encounter)
     fight.fighters[fighter.key], fight.seats[fighter.key] = fighter, fighter.combatant
-    fight.seat_beside(fighter.key, (fight.now if fighter.hidden else fight.shown).key, after=False)
+    fight.seat_beside(fighter.key, fighter.now.key, after=False)
     write.update(fighter.combatant, readied="")
     if begin_turn(write, fighter, fighter.round):
         timing.end_turn(write, fighter.combatant.state_id)
+        write.update(fighter.combatant, done=True)
 
 
 def trigger(actor: Actor, key: str) -> None:

@@ -27,6 +27,8 @@ class Migration(migrations.Migration):
                 ('turn', models.CharField(blank=True, default='', max_length=16)),
                 ('shown_round', characters.models.fields.BoundedInteger(default=0, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(100000)])),
                 ('shown_turn', models.CharField(blank=True, default='', max_length=16)),
+                ('opening', models.JSONField(blank=True, default=list, editable=False)),
+                ('retypable', models.JSONField(blank=True, default=list, editable=False)),
                 ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='encounters', to='characters.campaign')),
             ],
             options={

@@ -55,8 +55,8 @@ class PendingAttack(models.Model):
         encounter = self.encounter
         if encounter is None:
             return True
-        now = encounter.moment if self.exchange.attacker.hidden else encounter.shown_moment
-        return encounter.running and self.moment == now
+        now = encounter.now if self.exchange.attacker.hidden else encounter.shown
+        return encounter.running and self.moment == now.moment
 
     @cached_property
     def exchange(self) -> Exchange:

@@ -7,6 +7,7 @@ from django.db import models
 from characters.models import Campaign, Character, PlayState
 from characters.models.fields import NAME_LENGTH, flag, list_of, number, optional_number, text
 from characters.models.play import MOST_ROUNDS
+from combat.rules.turns import Turn, precedes
 
 MOST_COMBATANTS = 200
 MOST_INITIATIVE = 999
@@ -41,9 +42,13 @@ class Encounter(models.Model):
     order = list_of()
     round = number(0, MOST_ROUNDS)
     turn = text(KEY_LENGTH)
-    # The last turn that players know of. A hidden combatant's turn leaves both as they were.
+    # The turn that is marked for players. While someone hidden acts, it is an earlier one or a later one.
     shown_round = number(0, MOST_ROUNDS)
     shown_turn = text(KEY_LENGTH)
+    # What the start of the marked turn changed, if someone may yet turn out to act before it.
+    opening = list_of(editable=False)
+    # The heroes whose initiative was rolled for them, and who may type real dice until a turn ends.
+    retypable = list_of(editable=False)
 
     class Meta:
         ordering = ["pk"]
@@ -64,13 +69,21 @@ class Encounter(models.Model):
         return self.status == Status.RUNNING
 
     @property
-    def moment(self) -> str:
-        """Names the turn in play, so that a press meant for it cannot act on a later one."""
-        return f"{self.round}.{self.turn}"
+    def now(self) -> Turn:
+        return Turn(self.round, self.turn)
 
     @property
-    def shown_moment(self) -> str:
-        return f"{self.shown_round}.{self.shown_turn}"
+    def shown(self) -> Turn:
+        return Turn(self.shown_round, self.shown_turn)
+
+    @property
+    def moment(self) -> str:
+        return self.now.moment
+
+    @property
+    def runs_ahead(self) -> bool:
+        """Whether players have a turn marked that has not truly come."""
+        return precedes(self.order, self.now, self.shown)
 
 
 class Combatant(models.Model):
@@ -98,7 +111,7 @@ class Combatant(models.Model):
     delaying = flag()
     readied = text()
 
-    # The round in which its turn last began, and what it has done since.
+    # The round in which its turn last began, whether that turn is over, and what it has done since.
     began = number(-1, MOST_ROUNDS, -1)
     done = flag()
     standard = flag()
@@ -119,3 +132,7 @@ class Combatant(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def has_acted(self) -> bool:
+        return self.standard or self.move or self.swift

@@ -1,20 +1,22 @@
 """Whoever can attack or be attacked: a combatant, or a character outside any encounter."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from django.http import Http404
 
-from characters.models import Campaign, Character, PlayState
+from characters.models import ActiveEffect, Campaign, Character, PlayState
 from characters.models import party as roster
 from characters.models.loading import sheet_of, sheets_in_play, sheets_of
 from characters.models.rows import instances
+from characters.rules.choices import Active
 from characters.rules.refusal import Refusal
 from characters.rules.sheet import Sheet
 from combat.models.encounter import Combatant, Encounter, Status
+from combat.rules import turns
 from combat.rules.exchange import Side
-from combat.rules.turns import SURPRISE_ROUND
+from combat.rules.turns import Turn
 
 
 @dataclass
@@ -69,25 +71,46 @@ class Fighter:
         return self.combatant.encounter if self.combatant and self.combatant.encounter.running else None
 
     @property
-    def round(self) -> int:
-        """The round as it knows it: those in view keep the players' count."""
+    def now(self) -> Turn:
+        """The turn in play as it knows it: those in view keep the players' time."""
         if self.encounter is None:
-            return 0
-        return self.encounter.round if self.hidden else self.encounter.shown_round
+            return Turn(0, "")
+        return self.encounter.now if self.hidden else self.encounter.shown
+
+    @property
+    def round(self) -> int:
+        return self.now.round
 
     @property
     def has_turn(self) -> bool:
-        if self.encounter is None:
-            return False
-        return self.key == (self.encounter.turn if self.hidden else self.encounter.shown_turn)
+        return self.key == self.now.key
 
     @property
     def marked_early(self) -> bool:
-        """Players are shown its turn in the surprise round, while someone hidden still acts before it."""
-        encounter = self.encounter
-        if encounter is None or encounter.round != SURPRISE_ROUND or encounter.shown_turn != self.key:
+        """Players are shown its turn, while someone hidden still acts before it."""
+        return bool(self.encounter and self.has_turn and not self.hidden and self.encounter.runs_ahead)
+
+    @property
+    def lapsed_early(self) -> list[Active]:
+        """Its effects that ended as a turn was marked early, and that the hidden still meet."""
+        if not (self.encounter and self.combatant and self.encounter.runs_ahead):
+            return []
+        ended = (
+            change["before"]
+            for change in self.encounter.opening
+            if change["model"] == ActiveEffect._meta.label_lower and change["after"] is None
+        )
+        return [
+            Active(**{name: row[name] for name in Active._fields if name in row})
+            for row in ended
+            if row["state_id"] == self.combatant.state_id and row["entry"] not in self.sheet.actives
+        ]
+
+    @property
+    def may_type_initiative(self) -> bool:
+        if not (self.encounter and self.combatant):
             return False
-        return encounter.turn in encounter.order[: encounter.order.index(self.key)]
+        return self.key in self.encounter.retypable and not (self.has_turn and self.combatant.has_acted)
 
     @property
     def may_seize_turn(self) -> bool:
@@ -105,6 +128,29 @@ class Fighter:
         """Its sheet with the changes written since it was loaded."""
         self.sheet = sheet_of(self.character, self.combatant.state_id if self.combatant else None)
         return self.sheet
+
+
+def turn_after(fighters: Sequence[Fighter], last: Turn, passing: Collection[str] = ()) -> Turn:
+    """The next that has yet to be played, among those who are not `passing`."""
+    here = [fighter for fighter in fighters if fighter.key == last.key or fighter.key not in passing]
+    seats = {fighter.key: fighter.combatant for fighter in here if fighter.combatant}
+    out = {fighter.key for fighter in here if fighter.key in passing or fighter.is_out}
+    surprised = {key for key, seat in seats.items() if seat.surprised}
+    while True:
+        last = turns.next_turn(list(seats), last, out, surprised)
+        seat = seats[last.key]
+        if seat.began < last.round or (seat.began == last.round and not seat.done):
+            return last
+
+
+def upcoming(encounter: Encounter, fighters: Sequence[Fighter], passing: Collection[str] = ()) -> Turn:
+    """The true turn to come. Players' marker may lag, and whoever has joined just behind it is not missed."""
+    now, shown = encounter.now, encounter.shown
+    if turns.precedes(encounter.order, shown, now) and now.round - shown.round <= 1:
+        missed = turn_after(fighters, shown, passing)
+        if turns.precedes(encounter.order, missed, now):
+            return missed
+    return turn_after(fighters, now, passing)
 
 
 def running_encounter(campaign: Campaign | None) -> Encounter | None:

@@ -24,6 +24,11 @@ class Turn(NamedTuple):
     round: int
     key: str
 
+    @property
+    def moment(self) -> str:
+        """Names it in a form, so that a press meant for it cannot act on a later one."""
+        return f"{self.round}.{self.key}"
+
 
 def ranked(counts: Mapping[str, Count]) -> list[str]:
     """A group shares one count, so its members stay together in the order given."""
@@ -61,13 +66,16 @@ def next_turn(order: Sequence[str], last: Turn, out: Collection[str], surprised:
     return first[0]
 
 
+def precedes(order: Sequence[str], first: Turn, second: Turn) -> bool:
+    """False unless both name someone in the order."""
+    if first.key not in order or second.key not in order:
+        return False
+    return (first.round, order.index(first.key)) < (second.round, order.index(second.key))
+
+
 def passed(order: Sequence[str], last: Turn, now: Turn) -> list[Turn]:
     """The turns that go by unplayed between two."""
-
-    def time(turn: Turn) -> tuple[int, int]:
-        return turn.round, order.index(turn.key)
-
-    return [turn for turn in lap(order, last) if time(turn) < time(now)]
+    return [turn for turn in lap(order, last) if precedes(order, turn, now)]
 
 
 def paid_with(action: str, spent: Collection[str]) -> tuple[str, ...]:

@@ -188,6 +188,7 @@ def unfinished(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "cards": cards[:3],
         "encounter": seat and encounter,
+        "seat": seat,
         "has_turn": bool(encounter and seat and seat.key == encounter.shown_turn),
     }
     return render(request, "combat/unfinished.html", context)

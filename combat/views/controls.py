@@ -31,7 +31,6 @@ FOR_THE_TICKED: dict[str, Callable[[Actor, int, list[str]], str]] = {
     "remove": departures.remove,
 }
 FOR_ONE: dict[str, Callable[[Actor, str], None]] = {
-    "done": turns.finish_turn,
     "delay": turns.delay,
     "resume": turns.resume,
     "seize": turns.seize_turn,
@@ -118,6 +117,10 @@ def _take_step(request: HttpRequest, key: str) -> HttpResponse:
     step, _, subject = request.POST.get("step", "").partition(":")
     if step in FOR_ONE:
         FOR_ONE[step](actor, key)
+    elif step == "done":
+        news = turns.finish_turn(actor, key, subject)
+    elif step == "initiative":
+        initiative.type_roll(actor, key, request.POST.get("dice", ""))
     elif step in ("spend", "unspend"):
         deeds.tick(actor, key, subject, spent=step == "spend")
     elif step == "end":

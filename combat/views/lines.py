@@ -3,9 +3,12 @@
 from typing import NamedTuple
 
 from characters.actions.state import second_wind_obstacle
+from characters.models.play import effect_key
 from characters.rules.damage import body_of
+from characters.rules.dice import Kind
 from characters.rules.sheet import Sheet
 from characters.rules.tables import CONDITION_PENALTY, HELPLESS_STEP
+from combat.actions.initiative import initiative_check
 from combat.models.fighters import Fighter
 from combat.rules import turns
 from combat.rules.labels import effect_name, health, is_public
@@ -62,7 +65,6 @@ def _badges(fighter: Fighter, known: bool, is_gm: bool, effects: bool = True) ->
         (seat.surprised, "surprised", "warn"),
         (seat.delaying, "delaying", "accent"),
         (seat.readied, "readied", "accent"),
-        (seat.done and fighter.has_turn and not (seat.delaying or seat.readied), "done", "good"),
     ]
     if known:
         step = play.condition if 0 < play.condition < HELPLESS_STEP else 0
@@ -134,6 +136,9 @@ class Panel(NamedTuple):
     ticks: list[tuple[str, bool]]
     steps: list[tuple[str, str]]
     has_turn: bool
+    moment: str
+    # The dice to roll, while its player can type real dice for initiative.
+    initiative: str
     readied: str
     skills: list[tuple[str, str]]
     features: list[tuple[str, str]]
@@ -163,6 +168,11 @@ def _steps(fighter: Fighter, is_gm: bool) -> list[tuple[str, str]]:
     return steps
 
 
+def _initiative_dice(sheet: Sheet) -> str:
+    check = initiative_check(sheet)
+    return "the d20" if check.kind is Kind.D20 else check.shown
+
+
 def panel(fighter: Fighter, is_gm: bool) -> Panel:
     sheet, seat, character = fighter.sheet, fighter.combatant, fighter.character
     assert seat is not None
@@ -179,10 +189,12 @@ def panel(fighter: Fighter, is_gm: bool) -> Panel:
         assist_address=f"/characters/{character.pk}/assist/{query}",
         stats=stats,
         options=_option_lines(fighter, query) if running and not fighter.down else [],
-        effects=[(str(a.id), effect_name(sheet, a) + _rounds(a.rounds_left)) for a in sheet.play.actives],
+        effects=[(effect_key(a), effect_name(sheet, a) + _rounds(a.rounds_left)) for a in sheet.play.actives],
         ticks=[(action, getattr(seat, action)) for action in turns.ACTIONS] if fighter.has_turn else [],
         steps=_steps(fighter, is_gm) if running else [],
-        has_turn=fighter.has_turn and (is_gm or not seat.done),
+        has_turn=fighter.has_turn,
+        moment=fighter.now.moment,
+        initiative=_initiative_dice(sheet) if not is_gm and fighter.may_type_initiative else "",
         readied=seat.readied,
         skills=[(s.skill.slug, f"{s.skill.name} {s.best.check.shown}") for s in sheet.skills]
         if briefed

@@ -15,7 +15,7 @@ from characters.views.campaign.log import LogPage, read_log
 from characters.views.requests import user_id
 from combat.actions.fight import round_name
 from combat.models import Encounter
-from combat.models.fighters import Fighter, fighters_of, running_encounter
+from combat.models.fighters import Fighter, fighters_of, running_encounter, turn_after, upcoming
 from combat.rules import turns
 from combat.views import lines
 from combat.views.cards import Card, Viewer, card, open_cards
@@ -35,27 +35,21 @@ def _cards(encounter: Encounter, viewer: Viewer) -> list[Card]:
         return []
     waits = Q(campaign=encounter.campaign_id, open=True)
     if viewer.is_gm:
-        waits |= Q(provisional__isnull=False, moment__in=(encounter.moment, encounter.shown_moment))
+        waits |= Q(provisional__isnull=False, moment__in=(encounter.moment, encounter.shown.moment))
     earlier = attacks.filter(waits, pk__lt=latest.pk)
     return [card(latest, viewer), *open_cards(earlier, viewer)]
 
 
-def _up_next(fighters: list[Fighter], now: turns.Turn) -> str:
-    by_key = {fighter.key: fighter for fighter in fighters}
-    out = {key for key, fighter in by_key.items() if fighter.is_out}
-    surprised = {key for key, fighter in by_key.items() if fighter.combatant and fighter.combatant.surprised}
-    return by_key[turns.next_turn(list(by_key), now, out, surprised).key].name if by_key else ""
+def _up_next(encounter: Encounter, fighters: list[Fighter], is_gm: bool) -> str:
+    if not fighters:
+        return ""
+    turn = upcoming(encounter, fighters) if is_gm else turn_after(fighters, encounter.shown)
+    return next(fighter.name for fighter in fighters if fighter.key == turn.key)
 
 
 def _board(encounter: Encounter, fighters: list[Fighter], viewer: Viewer) -> dict[str, Any]:
     """What every view of the fight shows. The encounter itself stays out: its name and notes are secrets."""
-    now = turns.Turn(
-        *(
-            (encounter.round, encounter.turn)
-            if viewer.is_gm
-            else (encounter.shown_round, encounter.shown_turn)
-        )
-    )
+    now = encounter.now if viewer.is_gm else encounter.shown
     rows = [lines.row(fighter, viewer.is_gm) for fighter in fighters]
     current = next((fighter for fighter in fighters if fighter.key == now.key), None)
     return {
@@ -64,7 +58,7 @@ def _board(encounter: Encounter, fighters: list[Fighter], viewer: Viewer) -> dic
         "surprise": now.round == turns.SURPRISE_ROUND,
         "current": current.name if current else "",
         "my_turn": bool(current and current.character.pk in viewer.characters),
-        "up_next": _up_next(fighters, now),
+        "up_next": _up_next(encounter, fighters, viewer.is_gm),
         "rows": rows,
         "drawn_rows": drawn_rows(rows, viewer.is_gm),
         "cards": _cards(encounter, viewer),
@@ -95,6 +89,7 @@ def _for_gm(encounter: Encounter, seat: Seat) -> dict[str, Any]:
         "d20": d20,
         "columns": lines.defense_names(d20),
         "panels": [lines.panel(fighter, True) for fighter in fighters if fighter.key == encounter.turn],
+        "marked": next((f.name for f in fighters if f.key == encounter.shown_turn != encounter.turn), ""),
         "undo": _last_step(seat),
     }
 

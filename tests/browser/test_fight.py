@@ -78,9 +78,9 @@ def test_three_rounds_with_a_gm_and_two_players(visit, table):
     expect(phone.locator("#results")).to_contain_text("Critical hit")
     expect(row(gm, "Walker")).to_contain_text("170/200")
     assert phone.evaluate("document.documentElement.scrollWidth") <= PHONE
-    phone.get_by_role("button", name="I’m done").tap()
-    expect(row(gm, "Kira")).to_contain_text("done")
-    next_turn("Oss")
+    phone.get_by_role("button", name="End turn").tap()
+    for page in (gm, laptop):
+        expect(marked(page)).to_contain_text("Oss")
     expect(laptop.get_by_role("link", name="Stone Guard")).to_contain_text("ready next round")
     next_turn("Walker")
 
@@ -95,6 +95,21 @@ def test_three_rounds_with_a_gm_and_two_players(visit, table):
     gm.get_by_role("button", name="End the fight").click()
     expect(phone.get_by_text("No fight just now")).to_be_visible()
     assert table.sheet(kira).current_hit_points == 40
+
+
+def test_a_player_types_initiative_and_ends_the_turn_from_the_sheet(visit, table):
+    fight, kira = Fight(table), table.character()
+    fight.add("Trooper")
+    phone = visit(table.player, fight.start(kira, order={"Trooper": -9}).page, width=PHONE)
+    phone.get_by_text("use real dice instead").tap()
+    phone.get_by_label("Real dice for Kira’s initiative").fill("17")
+    phone.keyboard.press("Enter")
+    expect(phone.locator(".recent")).to_contain_text("Kira’s initiative is now 17")
+    expect(phone.get_by_text("use real dice instead")).to_be_hidden()
+    phone.get_by_role("link", name="Kira").first.tap()
+    phone.get_by_role("button", name="End turn").tap()
+    expect(phone.locator("#fight-notice")).to_contain_text("In a fight")
+    assert fight.turn == (1, "Trooper")
 
 
 def test_a_whole_fight_by_keyboard(visit, table):

@@ -67,6 +67,16 @@ class Fight:
             turns.next_turn(self.gm, self.pk, self.encounter.moment)
         return self.turn
 
+    @property
+    def marked(self):
+        encounter = self.encounter
+        return encounter.shown_round, Combatant.objects.get(key=encounter.shown_turn).name
+
+    def end_turn(self, name):
+        """As its player."""
+        fighter = self[name]
+        return turns.finish_turn(self.table.actor(fighter.character.owner), fighter.key, fighter.now.moment)
+
     def hp(self, name):
         return self[name].sheet.current_hit_points
 

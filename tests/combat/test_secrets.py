@@ -1,24 +1,26 @@
 """Hidden means never sent: whatever the GM changes in secret, players get the same bytes."""
 
+import random
 import re
+from contextlib import suppress
+from unittest import mock
 
 import pytest
 from django.db import transaction
 
 from characters.models import Campaign
-from characters.rules.choices import FixedAttack
-from combat.actions import assists, combatants, departures, initiative, wounds
-from combat.models import PendingAttack
+from characters.rules.choices import Active, FixedAttack
+from characters.rules.refusal import Refusal
+from combat.actions import assists, combatants, departures, effects, initiative, turns, wounds
+from combat.models import Combatant, PendingAttack
+from combat.models.fighters import fighters_of, upcoming
 from tests.combat.fight import Fight, bare
 from tests.combat.secrets import ambush, change_every_secret
 
 # The CSRF token is masked anew for each page.
 TOKENS = re.compile(r'(csrfmiddlewaretoken" value|data-csrf)="\w+"')
 # Keys and times differ from one run to the next, and PostgreSQL does not roll its ids back.
-FRESH = re.compile(
-    r"\w{8}(-\w{4}){3}-\w{12}|\b[0-9a-f]{16}\b|<time.*?</time>|\d{4}-\d\d-\d\d[ T][\d:.+]+"
-    r'|name="row" value="\d+"'
-)
+FRESH = re.compile(r"\w{8}(-\w{4}){3}-\w{12}|\b[0-9a-f]{16}\b|<time.*?</time>|\d{4}-\d\d-\d\d[ T][\d:.+]+")
 
 
 def seen_by(user, table, fight):
@@ -108,6 +110,90 @@ def test_a_surprise_round_looks_the_same_whether_or_not_someone_hidden_acts_in_i
 
     lurking, empty = in_each_world(table, fight, [list, nobody_hidden], play)
     assert lurking == empty
+
+
+def test_effects_on_the_hidden_leave_no_gap_among_a_heros(table, fight):
+    def play():
+        effects.add_effect(fight.gm, fight.pk, [fight.keys["Kira"]], Active("", 1, "Luck", "attack"))
+        yield
+
+    def unseen_bonus():
+        effects.add_effect(fight.gm, fight.pk, [fight.keys["Lurker"]], Active("prone"))
+
+    plain, helped = in_each_world(table, fight, [list, unseen_bonus], play)
+    assert plain == helped
+    assert "Luck" in str(plain)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_however_turns_pass_players_see_the_same_and_the_hidden_miss_no_turn(table, seed):
+    Campaign.objects.update(destiny_points=True)
+    fight, player = Fight(table), table.actor(table.player)
+    heroes = [table.character("soldier 4", name=name, has="stone-guard") for name in ("Kira", "Oss", "Ven")]
+    fight.add("Trooper", 2)
+    fight.add("Lurker", 3, hidden=True)
+    client, names = table.client(table.player), sorted([*fight.keys, "Kira", "Oss", "Ven"])
+    random.Random(seed).shuffle(names)
+
+    def pass_the_marker():
+        marked = fight.encounter.shown
+        while fight.encounter.shown == marked:
+            next_turn()
+
+    def next_turn():
+        fight.next()
+        hidden_turns.add(fight.turn)
+
+    def play_unseen_turn():
+        encounter = fight.encounter
+        coming = upcoming(encounter, fighters_of(encounter))
+        if coming == encounter.shown or Combatant.objects.get(key=coming.key).hidden:
+            next_turn()
+
+    def own_turn(step, *more):
+        if (name := fight.marked[1]).startswith("Trooper"):
+            return pass_the_marker()
+        return step(player, fight.keys[name], *more)
+
+    def guard(*_):
+        fight.attack(fight.marked[1], "stone-guard")
+
+    def world(hiding):
+        choose, views = random.Random(seed), []
+        if not hiding:
+            departures.remove(fight.gm, fight.pk, [k for name, k in fight.keys.items() if "Lurker" in name])
+        order = {name: 50 - at for at, name in enumerate(names) if hiding or "Lurker" not in name}
+        fight.start(*heroes, order=order, surprised=["Oss"] * (seed % 2))
+        steps = [
+            *[lambda _: own_turn(turns.finish_turn, fight.encounter.shown.moment)] * 4,
+            lambda _: pass_the_marker(),
+            lambda _: own_turn(turns.delay),
+            lambda _: own_turn(turns.ready, ""),
+            lambda _: own_turn(guard),
+            *[lambda key, step=step: step(player, key) for step in (turns.resume, turns.trigger) * 2],
+            lambda key: turns.seize_turn(player, key),
+        ]
+        for _ in range(30):
+            hidden_turns.add(fight.turn)
+            for _ in range(choose.randrange(3)):
+                play_unseen_turn()
+            with suppress(Refusal):
+                choose.choice(steps)(fight.keys[choose.choice(heroes).name])
+            page = FRESH.sub("", TOKENS.sub("", client.get(fight.page).text))
+            views += [*page.split("<"), Campaign.objects.get().table_changes]
+        hidden_turns.add(fight.turn)
+        return views, fight.encounter.round
+
+    worlds = []
+    for hiding in (False, True):
+        hidden_turns = set()
+        with transaction.atomic(), mock.patch("random.SystemRandom", lambda: random.Random(1)):
+            worlds.append(world(hiding))
+            transaction.set_rollback(True)
+    (empty, _), (lurking, rounds) = worlds
+    assert lurking == empty
+    assert rounds > 1
+    assert hidden_turns >= {(n, f"Lurker {letter}") for n in range(1, rounds) for letter in "ABC"}
 
 
 def test_whoever_is_marked_early_in_a_surprise_round_is_still_caught_flat_footed(table):

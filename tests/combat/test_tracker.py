@@ -91,8 +91,6 @@ def test_a_delayer_keeps_its_new_place_and_its_effects_count_once(fight, table):
     key, player = fight.keys["Kira"], table.actor(table.player)
     effects.add_effect(fight.gm, fight.pk, [key], Active("prone", rounds_left=2))
     turns.delay(player, key)
-    assert fight.turn == (1, "Kira"), "only a GM passes the turn"
-    fight.next()
     turns.resume(player, key)
     assert [fight.next() for _ in range(4)] == [(1, "Kira"), (1, "B"), (2, "A"), (2, "Kira")]
     assert fight["Kira"].combatant.initiative == fight["A"].combatant.initiative

@@ -134,6 +134,18 @@ class Evening(RuleBasedStateMachine):
     def next_turn(self):
         self.act(self.fight.next)
 
+    @rule(who=anyone, face=st.integers(1, 20))
+    def end_turn_or_type_initiative(self, who, face):
+        def deed():
+            fighter, actor = self.fighter(who)
+            if fighter.may_type_initiative:
+                initiative.type_roll(actor, fighter.key, str(face))
+            else:
+                marked = pick((f for f in fighters_of(self.fight.encounter) if f.has_turn), 0)
+                self.fight.end_turn(marked.name)
+
+        self.act(deed)
+
     @rule(who=anyone, amount=st.integers(1, 25), change=st.sampled_from([wounds.deal_damage, wounds.heal]))
     def hit_points(self, who, amount, change):
         self.act(lambda: change(self.gm, self.pk, [self.fighter(who)[0].key], amount))
@@ -197,7 +209,7 @@ class Evening(RuleBasedStateMachine):
         before = snapshot()
         try:
             self.take_back(events, as_gm=False)
-        except (Refusal, Http404):
+        except (Refusal, Http404, PermissionDenied):
             self.tally["refused"] += 1
             assert snapshot() == before
             return

@@ -16,7 +16,7 @@ from characters.actions.members import step_downs
 from characters.actions.undo import undo
 from characters.models import Event
 from characters.models.access import campaign_seat
-from characters.models.event import campaign_events
+from characters.models.event import GM_UNDOES, campaign_events
 from characters.models.rows import rows
 from characters.templatetags.rolls import rolls
 from characters.views.campaign.frame import campaign_page
@@ -100,7 +100,7 @@ def read_log(
         here, is_undone, user = event["campaign_id"] == campaign_id, event["id"] in undone, event["user_id"]
         start, undo_button = _drawn(event, names.get(user, ""), is_gm and here, with_rolls, is_undone)
         reversible = event["id"] in changed and not is_undone and not event["undoes_id"]
-        as_player = event["id"] > stepped_down.get(user, 0)
+        as_player = event["id"] > stepped_down.get(user, 0) and GM_UNDOES not in event["data"]
         lines.append(Line(start, undo_button if reversible else "", user if as_player else None))
     return Log(lines, str(shown[-1]["key"]) if found[size:] else "", is_gm)
 

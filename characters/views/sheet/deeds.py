@@ -47,7 +47,7 @@ PLAY = {
     "regain-power": Deed(play.regain_power, forms.KeyForm),
     "toggle": Deed(play.set_toggle, forms.SettingForm, quiet=True),
     "stun": Deed(gear.set_stun, forms.RowSettingForm, quiet=True),
-    "end-effect": Deed(play.end_effect, forms.RowForm, quiet=True),
+    "end-effect": Deed(play.end_effect, forms.KeyForm, quiet=True),
     "unadjust": Deed(adjustments.remove_adjustment, forms.RowForm),
 }
 TALENTS = {

@@ -15,6 +15,7 @@ from characters.compendium.figures import counted
 from characters.compendium.index import automation
 from characters.models.access import Access
 from characters.models.event import character_events
+from characters.models.play import effect_key
 from characters.rules.choices import Active
 from characters.rules.entries import ForcePower, FormulaTalent
 from characters.rules.sentences import target_phrase
@@ -96,7 +97,7 @@ def _running(sheet: Sheet, active: Active) -> tuple[str, str, str]:
         lasts = (
             f"{active.amount:+d} to {target_phrase(active.target, active.subject, sheet.library)}, {lasts}"
         )
-    return str(active.id), name, lasts
+    return effect_key(active), name, lasts
 
 
 def _toggles(sheet: Sheet) -> dict[str, Any]:

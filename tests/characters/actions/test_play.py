@@ -3,6 +3,7 @@ import pytest
 from characters.actions import adjustments, improvements, play, rolling
 from characters.actions.undo import undo
 from characters.models import Campaign, Cooldown, Event, PlayState
+from characters.models.play import effect_key
 from characters.rules.choices import Adjustment
 from characters.rules.refusal import Refusal
 
@@ -141,7 +142,7 @@ def test_a_toggle_takes_an_amount_up_to_its_limit_and_puts_out_its_group(table):
     kira.refused("nothing like that", play.set_toggle, "rapid-shot", 1)
     kira.do(play.set_toggle, "short-range", 1)
     kira.do(play.set_toggle, "long-range", 1)
-    kira.do(play.end_effect, kira.sheet.actives["power-attack"].id)
+    kira.do(play.end_effect, effect_key(kira.sheet.actives["power-attack"]))
     assert list(kira.sheet.actives) == ["long-range"]
 
 
