@@ -269,7 +269,7 @@ class Sheet(Bearer):
         play = self.play._replace(
             damage=self.hit_points.total if "bloodied" in self.ledger.facts else 0,
             bonus_hit_points=0,
-            force_points_spent=0,
+            force_points_spent=self.play.force_points_spent * ("force_points" in self.ledger.scales_used),
             destiny_points_spent=0,
         )
         return sheet(self.choices._replace(play=play), self.library)

@@ -237,6 +237,12 @@ def test_the_memoised_part_of_the_tab_has_the_totals_of_the_real_sheet(damage):
     assert real.steady.numbers == real.numbers
 
 
+def test_the_memoised_part_follows_an_effect_that_grows_with_force_points():
+    calm = Feature(slug="calm", name="Calm", effects=(Effect(target="will", scale="force_points"),))
+    real = hero_sheet("jedi", has="calm", homebrew=(calm,), force_points_spent=2)
+    assert real.steady.will.total == real.will.total == 12 + 3
+
+
 def test_the_sheet_says_when_a_level_is_earned(table):
     kira, client = table.character("scout"), table.client(table.player)
     assert "has earned level" not in client.get(kira.get_absolute_url()).text
