@@ -15,6 +15,7 @@ from characters.rules.entries import Armor, Effect, Feature, HitLocation, Item, 
 from characters.rules.features import feature_effects
 from characters.rules.library import Library, split
 from characters.rules.numbers import Number, Part, nonzero
+from characters.rules.reach import OF_ONE_WEAPON
 from characters.rules.standing import Held
 from characters.rules.tables import (
     ARMOR_CHECK_PENALTY,
@@ -200,8 +201,10 @@ class Bearer:
 
     def _add_item(self, item: Item, source: Source, key: str, equipped: bool) -> None:
         for effect in item.effects:
-            if isinstance(item, Weapon) and TARGETS[effect.target].about == "attack":
+            if isinstance(item, Weapon) and effect.target in OF_ONE_WEAPON:
                 self.ledger.add(effect, source, f"this:{item.slug}:{key}")
+            elif isinstance(item, Weapon) and effect.target == "proficient":
+                self.ledger.add(effect, source, f"is:{item.slug}")
             elif equipped and isinstance(item, Armor) and effect.type == "equipment":
                 self.ledger.add(effect, source, "armor-proficient")
             elif equipped:

@@ -18,21 +18,12 @@ from characters.rules.entries import (
 )
 from characters.rules.library import Library, join
 from characters.rules.numbers import Part, nonzero
+from characters.rules.reach import OF_THE_BUILD
 from characters.rules.tables import ABILITIES, AGES, SIZES, modifier
 from characters.rules.vocabulary import TARGETS
 
 # Only these effects bear on what may be picked. The sheet keeps a ledger of its own with all of them.
-_BUILDING = {
-    "ability",
-    "proficient",
-    "familiar",
-    "trained",
-    "class_skill",
-    "omit_starting_feat",
-    "size_scores",
-    "one_class",
-}
-_NOT_BUILDING = frozenset(target for target in TARGETS if target not in _BUILDING and "_picks" not in target)
+_NOT_BUILDING = frozenset(TARGETS) - OF_THE_BUILD - {"ability", "proficient", "familiar"}
 ALREADY_IN_FINAL_SCORES = frozenset({"ability"})
 
 

@@ -13,6 +13,7 @@ from characters.rules import vocabulary
 from characters.rules.entries import Effect, Entry, Feature, Prerequisite
 from characters.rules.formula import parse
 from characters.rules.library import Library, split
+from characters.rules.reach import out_of_reach
 from characters.rules.references import POOLS, PREREQUISITE_POOLS, parts, references, resolves
 from characters.rules.refusal import Refusal
 from characters.rules.sentences import kind_name
@@ -239,6 +240,12 @@ def _choiceless(entry: Entry, library: Library) -> Iterator[Fault]:
             yield Fault(field, f"{feature.name} needs {asked}. Take the one that names it.", rows, place)
 
 
+def _idle(entry: Entry, library: Library) -> Iterator[Fault]:
+    for place, effect in enumerate(entry.effects, 1):
+        for field, message in out_of_reach(effect, entry, library):
+            yield Fault(field, message, "effects", place)
+
+
 def _needs(entry: Entry) -> list[list[str]]:
     """Each list holds entries of which one is needed first."""
     counted = (each for each in entry.prerequisites if each.kind in ("has", "class_level") and each.subjects)
@@ -303,4 +310,6 @@ def faults(entry: Entry, library: Library) -> list[Fault]:
         if place > (most := MOST_LEVELS if rows == "levels" else MOST_ROWS):
             return [*found, Fault(rows, f"This table can hold at most {most} rows.")]
         found += [Fault(field, message, rows, place) for field, message in _part_faults(part)]
-    return [*found, *unresolved(entry, library), *_choiceless(entry, library), *_cycle_faults(entry, library)]
+    found += [*unresolved(entry, library), *_choiceless(entry, library), *_cycle_faults(entry, library)]
+    # Only an effect whose every word is known can be judged as a whole.
+    return found or list(_idle(entry, library))

@@ -30,6 +30,8 @@ class Riders(NamedTuple):
     hit_steps: int = 0
     threshold_steps: int = 0
     damage_steps: int = 0
+    ignores_cover: bool = False
+    ignores_concealment: bool = False
 
 
 class Manner(NamedTuple):
@@ -82,6 +84,8 @@ def riders(bearer: Bearer, facts: Set[str]) -> Riders:
         total("hit_steps", facts),
         total("threshold_steps", facts),
         total("damage_steps", facts),
+        bearer.ledger.holds("ignore_cover", facts),
+        bearer.ledger.holds("ignore_concealment", facts),
     )
 
 

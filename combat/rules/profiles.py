@@ -215,10 +215,10 @@ def facing(attacker: Sheet, key: str, target: Sheet) -> tuple[Sheet, Sheet]:
         target = flat_footed(target)
     if used.area:  # One roll serves every target, so none of them changes the attacker's numbers.
         return attacker, target
-    facts = {"melee" if used.melee else "ranged", "weapon" if key in attacker.weapons else "formula"}
-    if target.has_cover and attacker.ledger.holds("ignore_cover", facts):
+    riders = (attacker.weapons.get(key) or attacker.formula_talents[key]).riders
+    if target.has_cover and riders.ignores_cover:
         target = _without(target, "cover")
-    if target.has_concealment and attacker.ledger.holds("ignore_concealment", facts):
+    if target.has_concealment and riders.ignores_concealment:
         target = _without(target, "concealment")
     if not (target.is_flat_footed or _is_helpless(target)):
         return _without(attacker, "deny_dex") if denying else attacker, target
