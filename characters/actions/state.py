@@ -106,7 +106,7 @@ def second_wind_obstacle(sheet: Sheet) -> str:
     """Why the character cannot catch a second wind now; blank if it can."""
     obstacles = (
         (not sheet.second_winds.left, "None is left today."),
-        (sheet.is_unconscious or not sheet.current_hit_points, "It can’t be taken while down."),
+        (sheet.is_down, "It can’t be taken while down."),
         (sheet.play.winded, "One was already taken in this encounter."),
         (2 * sheet.current_hit_points > sheet.hit_points.total, "It needs half hit points or fewer."),
     )

@@ -172,6 +172,11 @@ class Sheet(Bearer):
     def current_hit_points(self) -> int:
         return max(self.hit_points.total - self.play.damage, 0)
 
+    @property
+    def is_down(self) -> bool:
+        """A ruleset with no condition track knocks a character out by hit points alone."""
+        return self.is_unconscious or not self.current_hit_points
+
     @cached_property
     def wound_states(self) -> list[str]:
         """The situations that low hit points have put the character in, which nobody switched on."""

@@ -58,7 +58,7 @@ class Fighter:
 
     @property
     def down(self) -> bool:
-        return self.sheet.is_unconscious or not self.sheet.current_hit_points
+        return self.sheet.is_down
 
     @property
     def is_out(self) -> bool:

@@ -133,8 +133,7 @@ def attack(sheet: Sheet, key: str) -> Attack:
 
 
 def _is_helpless(sheet: Sheet) -> bool:
-    # A ruleset with no condition track knocks a character out by hit points alone.
-    return sheet.is_helpless or not sheet.current_hit_points
+    return sheet.is_helpless or sheet.is_down
 
 
 def defensive(sheet: Sheet, line: PoolLine) -> Pool:

@@ -23,7 +23,7 @@ def _groups(fighters: Iterable[Fighter]) -> list[Group]:
     """Those still standing, with the identical copies of an NPC together."""
     alike: dict[object, list[Fighter]] = {}
     for fighter in fighters:
-        if fighter.sheet.current_hit_points and not fighter.sheet.is_unconscious:
+        if not fighter.down:
             alike.setdefault((fighter.character.pk, fighter.sheet.play), []).append(fighter)
     return [
         Group(f"{len(rest) + 1} × {first.character.name}" if rest else first.name, first.sheet, len(rest) + 1)

@@ -39,7 +39,7 @@ def _stats(sheet: Sheet) -> str:
 
 def _badges(sheet: Sheet) -> tuple[tuple[str, str], ...]:
     play, badges = sheet.play, []
-    if sheet.is_unconscious:
+    if sheet.is_down:
         badges.append(("bad", "Dead" if play.dead else "Disabled" if sheet.droid else "Unconscious"))
     elif play.condition and sheet.ruleset.d20:
         badges.append(("warn", f"Condition {CONDITION_PENALTY[play.condition]}"))

@@ -33,7 +33,7 @@ _LEFT_TO_THE_TABLE = {"reminder": " · not automated", "partly": " · partly aut
 
 def _vitals(sheet: Sheet) -> dict[str, Any]:
     play, most, left = sheet.play, sheet.hit_points.total, sheet.current_hit_points
-    down = not play.dead and (sheet.is_unconscious or not left)
+    down = sheet.is_down and not play.dead
     flags = [
         (play.dead, "Destroyed" if sheet.droid else "Dead"),
         (down, "Disabled" if sheet.droid else "Unconscious"),

@@ -49,6 +49,12 @@ def test_an_elemental_party_shows_nothing_of_the_d20_half(table):
     assert "Base Defense" in html and not re.search("Reflex|Force Points|<span>Will", html)
 
 
+def test_an_elemental_hero_at_no_hit_points_is_shown_unconscious(table):
+    Campaign.objects.update(ruleset="elemental")
+    table.character("aeromancer 2", ruleset="elemental", species="human", damage=500)
+    assert "Unconscious" in page(table, table.player)
+
+
 def test_a_character_with_no_class_yet_is_shown(table):
     table.character("")
     assert "No class yet" in page(table, table.gm) + page(table, table.player)
