@@ -9,9 +9,9 @@ from characters.compendium.figures import Table, figures, table
 from characters.compendium.index import is_known, needs
 from characters.compendium.trees import Branch, branches, required
 from characters.rules import entries
+from characters.rules.effect_sentences import effect_sentence
 from characters.rules.entries import CharacterClass, Effect, Entry, Feature, TalentTree
 from characters.rules.library import Library, split
-from characters.rules.sentences import effect_sentence
 from characters.rules.vocabulary import TARGETS
 
 POOL_TARGETS = frozenset(

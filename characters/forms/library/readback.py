@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from characters.rules.effect_sentences import effect_sentence
 from characters.rules.entries import ClassLevel, CostScale, Effect, Improvement, Prerequisite, Tier
 from characters.rules.formula import VARIABLES, parse
 from characters.rules.library import Library
-from characters.rules.sentences import effect_sentence, prerequisite_phrase
+from characters.rules.sentences import prerequisite_phrase
 from characters.rules.validation import POOL_FORMULAS, formula_fault
 from characters.rules.vocabulary import IMPROVEMENTS
 

@@ -40,7 +40,7 @@ _WORDING: dict[type, dict[str, tuple[str, str]]] = {
         "least": ("At least", "A floor for the total."),
         "most": ("At most", "A cap on the total."),
         "when": ("Only", "It applies when all of these hold: in melee, with rifles, while flanking."),
-        "unless": ("But not", "It does not apply when any of these holds."),
+        "unless": ("Except", "It does not apply when any of these holds."),
     },
     kinds.Prerequisite: {
         "kind": ("What it needs", "Every prerequisite must be met."),

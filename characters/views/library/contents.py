@@ -14,11 +14,12 @@ from characters.models.library.desk import Desk, Edit
 from characters.models.library.stack import Shelf, entries_by_slug
 from characters.packs.files import KIND_NAMES
 from characters.rules.blanks import BLANKS
+from characters.rules.effect_sentences import effect_sentence
 from characters.rules.entries import Entry, Ruleset
 from characters.rules.library import Library
 from characters.rules.references import closure
 from characters.rules.refusal import Refusal
-from characters.rules.sentences import effect_sentence, kind_name
+from characters.rules.sentences import kind_name
 from characters.views.library.place import Place
 from characters.views.library.review import review
 

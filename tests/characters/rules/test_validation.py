@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from characters.models.library.storage import CHILDREN, columns_of, model_of
 from characters.models.library.vetting import entry_faults, require_sound
 from characters.rules import entries as kinds
+from characters.rules.effect_sentences import effect_sentence
 from characters.rules.entries import (
     KINDS,
     CharacterClass,
@@ -25,7 +26,7 @@ from characters.rules.entries import (
 from characters.rules.library import Library
 from characters.rules.references import POOLS, closure, options, pools_of, resolves
 from characters.rules.refusal import Refusal
-from characters.rules.sentences import effect_sentence, prerequisite_phrase
+from characters.rules.sentences import prerequisite_phrase
 from characters.rules.sheet import Sheet
 from characters.rules.validation import FORMULAS
 from tests.building import hero, shipped_library, shipped_packs
