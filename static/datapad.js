@@ -61,6 +61,18 @@
     xhr.addEventListener("loadend", () => busy.delete(button));
   });
 
+  // A reply often comes between the two taps of a double tap. The second would then buy or rest again, or
+  // press whatever now lies under the finger. Only the controls that count up and down take both.
+  let lastTap = null;
+  addEventListener("click", (event) => {
+    const { target, detail, clientX: x, clientY: y } = event, first = lastTap;
+    const counts = target.closest(".stepper, .track, [data-key]");
+    lastTap = target.closest("a, button") && { x, y, counts };
+    if (detail !== 2 || !first || (first.counts && counts) || Math.hypot(x - first.x, y - first.y) > 20) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }, { capture: true });
+
   // Failures swap nothing, so whatever was typed stays where it is.
   const unreachable = () => toast("Datapad can't be reached. What you typed is still here: try again.", "bad");
   on("htmx:sendError", unreachable);
@@ -107,6 +119,13 @@
     xhr.sentFields = new Map(fields.map((field) => [field, stateOf(field)]));
     xhr.fromDialog = dialog.contains(elt);
   });
+
+  // A box that saves itself has no button to point out that its value was held back.
+  on("htmx:validation:halted", ({ detail: { errors, triggeringEvent } }) => {
+    if (triggeringEvent?.type === "change") toast(`Not saved. ${errors[0].message}`, "bad");
+  });
+  // Typing replaces a box's 0, where it would make 10 of 1.
+  on("focusin", ({ target }) => target.type === "number" && target.value === "0" && target.select());
 
   // Real dice are good for one roll.
   on("htmx:afterRequest", ({ detail }) => {
@@ -223,9 +242,9 @@
     }
   });
   // A stray tap beside the dialog must not throw away a half-filled form.
-  dialog.addEventListener("mousedown", ({ target }) => {
+  dialog.addEventListener("mousedown", ({ target, detail }) => {
     const typing = all(FIELDS, dialog).some((field) => edited.has(field) && field.type !== "search");
-    if (target === dialog && !typing) dialog.close();
+    if (target === dialog && !typing && detail < 2) dialog.close();
   });
   const closeMenus = (except) => all(".menu[open]").forEach((menu) => menu !== except && (menu.open = false));
   on("click", ({ target }) => closeMenus(target.closest("summary")?.parentNode));

@@ -181,7 +181,9 @@
     socket.onclose = () => changed(lost());
   }
   on("visibilitychange", refresh);
-  if (!status.dataset.socket) return;
+  // Back shows the page as the browser kept it, and a character in no campaign has no socket to catch up by.
+  const cameBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+  if (!status.dataset.socket) return on("pageshow", ({ persisted }) => (persisted || cameBack) && changed(), window);
   connect();
   // A phone that slept holds a socket that looks open and is dead.
   on("visibilitychange", () => document.hidden || connect());

@@ -46,7 +46,7 @@ def make_pick(
             row, slots = level_row(write, level), advance(build, library, dark_side).levels[level - 1].slots
             if not any(slot.kind == kind and slot.open for slot in slots):
                 raise Refusal("That choice is full. Remove or replace a pick first.")
-            label = f"{SLOT_KINDS[kind].one[0].lower()}{SLOT_KINDS[kind].one[1:]}, level {level}"
+            label = f"{SLOT_KINDS[kind].one}, level {level}"
         if len(build.picks) >= MOST_ROWS:
             raise Refusal(f"A character can have at most {MOST_ROWS:,} picks.")
         slug, choice = split(reference)

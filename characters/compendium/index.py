@@ -1,12 +1,13 @@
 """Searching and filtering a library. The index is built once for each version of it."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from characters.rules import entries
 from characters.rules.entries import Entry, Feature, ForcePower, FormulaTalent, Item, Weapon
 from characters.rules.library import Library, split
 from characters.rules.sentences import prerequisite_phrase
+from characters.transfer.spelling import key
 
 
 class Section(NamedTuple):
@@ -109,14 +110,15 @@ class Row(NamedTuple):
     text: str
 
 
-def _searchable(text: str) -> str:
+def searchable(text: str) -> str:
+    """Phones type a curly apostrophe, and nobody remembers a hyphen."""
     return text.casefold().replace("’", "").replace("'", "").replace("-", " ")
 
 
 def _row(entry: Entry, section: Section, library: Library) -> Row:
     figures = figures_line(entry, library)
     text = " ".join([entry.name, section.one, entry.summary, entry.reminder, figures, *needs(entry, library)])
-    return Row(entry, section, automation(entry), figures, _searchable(entry.name), _searchable(text))
+    return Row(entry, section, automation(entry), figures, searchable(entry.name), searchable(text))
 
 
 class Index:
@@ -128,6 +130,16 @@ class Index:
         self.by_section: dict[str, list[Row]] = {}
         for row in self.rows:
             self.by_section.setdefault(row.section.key, []).append(row)
+
+    @cached_property
+    def _spellings(self) -> list[tuple[str, Row]]:
+        return [(key(row.entry.name), row) for row in self.rows]
+
+    def _respelt(self, query: str, section: str) -> list[Row]:
+        """Names as an import would read them: "medpack", "vibroax", "armour"."""
+        wanted = key(query)
+        found = (row for spelling, row in self._spellings if wanted and wanted in spelling)
+        return [row for row in found if section in ("", row.section.key)]
 
     def _open_to(self, character_class: entries.CharacterClass, rows: list[Row]) -> list[Row]:
         """What a class's own lists offer: its trees and their talents, feats, skills and features."""
@@ -148,9 +160,10 @@ class Index:
     def search(self, query: str, section: str = "", for_class: str = "", automated: str = "") -> list[Row]:
         """Rows with every word of the query: names that start with it, other names, then the rest."""
         rows = self.by_section.get(section, []) if section else self.rows
-        words = _searchable(query).split()
+        words = searchable(query).split()
         for word in dict.fromkeys(words):
             rows = [row for row in rows if word in row.text]
+        rows = rows or self._respelt(query, section)
         if automated:
             rows = [row for row in rows if row.automation == automated]
         if character_class := self.library.find(entries.CharacterClass, for_class):

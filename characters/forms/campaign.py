@@ -11,7 +11,7 @@ from characters.forms.fields import offer
 from characters.forms.merging import MergingForm
 from characters.models import Campaign, Member, Role
 from characters.models.campaign import DEFAULT_RULESET
-from characters.models.fields import MOST_CREDITS, NAME_LENGTH
+from characters.models.fields import MOST_CREDITS, NAME_LENGTH, WholeNumber
 from characters.models.library.stack import rulesets
 from characters.models.party import party_of
 
@@ -69,9 +69,9 @@ class PartyForm(forms.Form):
 
 
 class AwardForm(PartyForm):
-    experience = forms.IntegerField(min_value=0, max_value=MOST_AWARDED_EXPERIENCE, required=False)
+    experience = WholeNumber(min_value=0, max_value=MOST_AWARDED_EXPERIENCE, required=False)
     milestone = forms.BooleanField(label="A milestone: one level each", required=False)
-    credits = forms.IntegerField(min_value=0, max_value=MOST_CREDITS, required=False)
+    credits = WholeNumber(min_value=0, max_value=MOST_CREDITS, required=False)
     split = forms.BooleanField(
         label="Split the amounts evenly", required=False, help_text="Otherwise each gets the whole amount."
     )

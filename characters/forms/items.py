@@ -17,6 +17,7 @@ from characters.rules.refusal import Refusal
 
 WEAPON_FIELDS = ("damage", "attack_bonus", "damage_bonus")
 ARMOR_FIELDS = ("armor_reflex", "armor_fortitude", "max_dex")
+BLANK_IS_ZERO = {"attack_bonus", "damage_bonus", "armor_fortitude"}
 
 
 class PossessionForm(forms.ModelForm[Possession]):
@@ -42,6 +43,16 @@ class PossessionForm(forms.ModelForm[Possession]):
             "carried": "Carried, and so part of the load",
         }
 
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        for name in BLANK_IS_ZERO:
+            self.fields[name].required = False
+
+    def clean(self) -> None:
+        super().clean()
+        for name in self.cleaned_data.keys() & BLANK_IS_ZERO:
+            self.cleaned_data[name] = self.cleaned_data[name] or 0
+
     def drop(self, *names: str) -> None:
         for name in names:
             del self.fields[name]
@@ -63,7 +74,7 @@ class CustomItemForm(PossessionForm):
         widget=LongSelect,
         label="Works like",
         required=False,
-        help_text="A weapon takes its group, range and size from this. Figures left blank are this item’s.",
+        help_text="A weapon takes its group, range and size from this, and any figure left blank.",
     )
     field_order = ["name", "item"]
 

@@ -9,7 +9,7 @@ from django.core.files.uploadedfile import UploadedFile
 from characters.actions.personal import MOST_PORTRAIT_BYTES, encoded_portrait
 from characters.forms.fields import offer, typed_dice
 from characters.forms.options import LongSelect
-from characters.models.fields import MOST_CREDITS, NAME_LENGTH
+from characters.models.fields import MOST_CREDITS, NAME_LENGTH, WholeNumber
 from characters.models.personal import MOST_NOTE_LENGTH
 from characters.rules.dice import FORMULA_KINDS
 from characters.rules.formula import MAX_LENGTH
@@ -82,7 +82,7 @@ class RowSettingForm(SettingForm):
 
 class HitPointsForm(forms.Form):
     change = _words("damage", "heal", "bonus")
-    amount = forms.IntegerField(min_value=1, max_value=MOST_AMOUNT)
+    amount = WholeNumber(min_value=1, max_value=MOST_AMOUNT)
     kind = forms.ChoiceField(choices=DAMAGE_KINDS, required=False)
     damage_type = forms.CharField(max_length=NAME_LENGTH, required=False)
 
@@ -122,19 +122,19 @@ class DefenseForm(forms.Form):
 
 
 class CreditsForm(StepForm):
-    amount = forms.IntegerField(min_value=1, max_value=MOST_CREDITS)
+    amount = WholeNumber(min_value=1, max_value=MOST_CREDITS)
     reason = forms.CharField(max_length=NAME_LENGTH, required=False)
 
 
 class BuyForm(forms.Form):
     item = _key()
-    quantity = forms.IntegerField(min_value=1, max_value=MOST_AMOUNT)
+    quantity = WholeNumber(min_value=1, max_value=MOST_AMOUNT)
     market = forms.ChoiceField(choices=MARKETS)
 
 
 class PartWithForm(RowForm):
-    quantity = forms.IntegerField(min_value=1, max_value=MOST_AMOUNT)
-    each = forms.IntegerField(label="Credits each", min_value=0, max_value=MOST_CREDITS)
+    quantity = WholeNumber(min_value=1, max_value=MOST_AMOUNT)
+    each = WholeNumber(label="Credits each", min_value=0, max_value=MOST_CREDITS)
     sold = forms.BooleanField(required=False)
 
 

@@ -7,7 +7,7 @@ from characters.actions.gear import counted
 from characters.actions.stash import held_by, item_name, library_for
 from characters.forms.fields import offer
 from characters.models import Campaign, Character
-from characters.models.fields import MOST_CREDITS, NAME_LENGTH
+from characters.models.fields import MOST_CREDITS, NAME_LENGTH, WholeNumber
 
 MOST_OF_AN_ITEM = 100_000
 CREDITS = "credits"
@@ -17,12 +17,12 @@ class LootForm(forms.Form):
     name = forms.CharField(
         label="Item", max_length=NAME_LENGTH, widget=forms.TextInput({"list": "items", "autocomplete": "off"})
     )
-    quantity = forms.IntegerField(label="How many", min_value=1, max_value=MOST_OF_AN_ITEM, initial=1)
+    quantity = WholeNumber(label="How many", min_value=1, max_value=MOST_OF_AN_ITEM, initial=1)
     note = forms.CharField(label="Note (optional)", max_length=500, required=False)
 
 
 class StashCreditsForm(forms.Form):
-    amount = forms.IntegerField(label="Credits", min_value=1, max_value=MOST_CREDITS)
+    amount = WholeNumber(label="Credits", min_value=1, max_value=MOST_CREDITS)
     sign = forms.TypedChoiceField(
         label="The party",
         choices={1: "Earns them", -1: "Pays them"},
@@ -36,7 +36,7 @@ class GiveForm(forms.Form):
     """`what` is an item's id or `CREDITS`; `to` is a character's id, or 0 for the stash or the bin."""
 
     what = forms.ChoiceField(error_messages={"invalid_choice": "That is no longer there to give."})
-    amount = forms.IntegerField(label="How many", min_value=1, max_value=MOST_CREDITS, initial=1)
+    amount = WholeNumber(label="How many", min_value=1, max_value=MOST_CREDITS, initial=1)
     to = forms.TypedChoiceField(coerce=int, widget=forms.RadioSelect)
 
     def __init__(

@@ -1,8 +1,10 @@
 """Columns that many models share. Every number and text has a limit."""
 
+import re
 from collections.abc import Iterable
 from typing import Any, get_args, get_type_hints
 
+from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
@@ -14,20 +16,41 @@ def between(least: float, most: float) -> list[Any]:
     return [MinValueValidator(least), MaxValueValidator(most)]
 
 
+class WholeNumber(forms.IntegerField):
+    """Django reads "20.000" as 20, and half the world means twenty thousand by it."""
+
+    def to_python(self, value: Any) -> int | None:
+        if isinstance(value, str) and re.search(r"[.,]\d{3}", value):
+            raise forms.ValidationError(f"Type “{value[:20]}” with digits only, and no point or comma.")
+        return super().to_python(value)
+
+
+class DecimalNumber(forms.FloatField):
+    """A text box, because a browser's number box can drop the comma from "1,5" and send 15."""
+
+    widget = forms.TextInput({"inputmode": "decimal", "maxlength": 20, "autocomplete": "off"})
+
+    def to_python(self, value: Any) -> Any:
+        if isinstance(value, str) and re.search(r"^\s*[1-9]\d*,\d{3}", value):
+            raise forms.ValidationError(f"“{value[:20]}” can be read two ways. Type it with no comma.")
+        return super().to_python(value.replace(",", ".") if isinstance(value, str) else value)
+
+
 class _StatesLimits:
     """Puts a column's limits on its form field too, which Django leaves to validation."""
 
     def formfield(self: Any, **options: Any) -> Any:
         least, most = (validator.limit_value for validator in self._validators)
-        return super().formfield(**{"min_value": least, "max_value": most, **options})  # type: ignore[misc]
+        usual = {"form_class": self.form_class, "min_value": least, "max_value": most}
+        return super().formfield(**usual | options)  # type: ignore[misc]
 
 
 class BoundedInteger(_StatesLimits, models.IntegerField):
-    pass
+    form_class = WholeNumber
 
 
 class BoundedFloat(_StatesLimits, models.FloatField):
-    pass
+    form_class = DecimalNumber
 
 
 def labelled(words: Iterable[str]) -> list[tuple[str, str]]:

@@ -88,9 +88,8 @@ def _improvement_line(
     most = improvement.most or MOST_PURCHASES
     if kind == "cooldown":
         most = min(most, -(-talent.cooldown // improvement.step))
-    return ImprovementLine(
-        improvement, improvement.label or IMPROVEMENTS[kind], min(times, most), most, scale
-    )
+    usual_label = "Healing die" if talent.heals and kind == "damage" else IMPROVEMENTS[kind]
+    return ImprovementLine(improvement, improvement.label or usual_label, min(times, most), most, scale)
 
 
 def talent_line(bearer: Bearer, talent: FormulaTalent, purchases: Mapping[str, int]) -> TalentLine:

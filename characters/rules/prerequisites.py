@@ -66,7 +66,7 @@ def _shortfall(prerequisite: Prerequisite, choice: str, standing: Standing) -> s
         return f"Needs {phrase}"
     if prerequisite.kind == "bab":
         return f"Needs {phrase} ({reached:+d} at level {standing.level})"
-    if prerequisite.kind in ("talents", "techniques"):
+    if reached and prerequisite.kind in ("talents", "techniques"):
         return f"Needs {phrase} ({prerequisite.amount - reached} more)"
     return f"Needs {phrase} (has {reached})" if reached else f"Needs {phrase}"
 

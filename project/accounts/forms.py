@@ -39,6 +39,7 @@ class SignUpForm(PlainPasswords, auth.UserCreationForm[User]):
     class Meta:
         model = User
         fields = ["username"]
+        error_messages = {"username": {"invalid": "Leave out spaces and other signs, as in Ana_María."}}
 
 
 class SignInForm(PlainPasswords, auth.AuthenticationForm):

@@ -1,12 +1,20 @@
-// What is wrong with the open dialog or, without one, the page. test_accessibility.py runs it.
+// What is wrong with the open dialog or menu or, without one, the page. test_accessibility.py runs it.
 async ([options, isPhone]) => {
   const dialog = document.querySelector("dialog[open]");
-  const all = (selector) => [...(dialog || document).querySelectorAll(selector)];
+  const menu = document.querySelector(".menu[open]");
+  const scope = dialog || menu || document;
+  const all = (selector) => [...scope.querySelectorAll(selector)];
   all("details:not(.menu)").forEach((panel) => (panel.open = true));
   const faults = [];
 
   if (document.documentElement.scrollWidth > innerWidth || dialog?.scrollWidth > dialog?.clientWidth) {
     faults.push("it scrolls sideways");
+  }
+  for (const control of menu ? document.querySelectorAll("a, button, input, select") : []) {
+    const { x, y, width, height } = control.getBoundingClientRect();
+    if (!menu.contains(control) && control.contains(document.elementFromPoint(x + width / 2, y + height / 2))) {
+      faults.push(`can be tapped beside the menu: ${control.outerHTML.slice(0, 150)}`);
+    }
   }
   const isInSentence = (link) =>
     getComputedStyle(link).display === "inline" &&
@@ -27,6 +35,6 @@ async ([options, isPhone]) => {
       if ((counts[shape] = (counts[shape] || 0) + 1) > 2) row.remove();
     }
   }
-  const { violations } = await axe.run(dialog || document, options);
+  const { violations } = await axe.run(scope, options);
   return [...faults.slice(0, 4), ...violations.map(({ id, nodes }) => `${id} (${nodes.length}): ${nodes[0].html.slice(0, 150)}`)];
 }

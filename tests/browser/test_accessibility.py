@@ -1,4 +1,4 @@
-"""Every page and dialog, dark on a phone and light on a laptop: axe-core, width, and room for a finger."""
+"""Every page, dialog and menu, dark on a phone and light on a laptop: axe-core, width and tap size."""
 
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -16,9 +16,7 @@ from tests.visitor import session_cookie
 # WCAG 2.2's rule on target size is not among the defaults.
 # Preloading makes axe add inline styles of its own, which the content security policy would report.
 OPTIONS = {"preload": False, "resultTypes": ["violations"], "rules": {"target-size": {"enabled": True}}}
-# The other rules read only the markup, so they need not run twice.
-BY_LOOK = ["color-contrast", "link-in-text-block", "target-size", "scrollable-region-focusable", "link-name"]
-LOOKS = (("dark", PHONE, OPTIONS | {"runOnly": BY_LOOK}), ("light", LAPTOP, OPTIONS))
+LOOKS = (("dark", PHONE), ("light", LAPTOP))
 INSPECT = (Path(__file__).parent / "inspect.js").read_text()
 # It is only the absence of a frame, for a fragment.
 NOT_A_PAGE = {"combat/bare.html"}
@@ -47,10 +45,10 @@ def sign_in(page, site, user):
 def faults(page, label):
     page.wait_for_function("() => !document.querySelector('.htmx-request')")
     found = []
-    for theme, width, options in LOOKS:
+    for theme, width in LOOKS:
         page.emulate_media(color_scheme=theme)
         page.set_viewport_size({"width": width, "height": HEIGHTS[width]})
-        found += [f"{label}, {theme}: {each}" for each in page.evaluate(INSPECT, [options, width == PHONE])]
+        found += [f"{label}, {theme}: {each}" for each in page.evaluate(INSPECT, [OPTIONS, width == PHONE])]
     return found
 
 
@@ -62,7 +60,7 @@ def show(page, sight):
 
 
 def test_every_page_and_dialog(site, page, world):
-    sights, dialogs, found = list(tour(world)), set(), []
+    sights, dialogs, menus, found = list(tour(world)), set(), set(), []
     ours = {path.relative_to(ROOT / "templates").as_posix() for path in (ROOT / "templates").rglob("*.html")}
     drawn = {name for sight in sights for name in sight.templates}
     assert ours - drawn == NOT_A_PAGE, "Add a stop that draws these to tests/browser/tour.py"
@@ -80,8 +78,15 @@ def test_every_page_and_dialog(site, page, world):
             page.keyboard.press("Escape")
         dialogs |= routes.keys()
         found += faults(page, sight.label)
+        for menu in page.locator("details.menu").all():
+            if (name := menu.get_attribute("id")) not in menus:
+                menus.add(name)
+                menu.locator("summary").click()
+                found += faults(page, f"menu {name}")
+                page.keyboard.press("Escape")
     assert not found, "\n".join(found)
     assert dialogs >= {"attack", "character-shop", "combatant", "encounter-add"}
+    assert menus >= {"more", "fight-menu", "ticked-menu"}
 
 
 def test_the_tray_and_a_toast(site, page, world):

@@ -114,3 +114,15 @@ def test_a_picker_loads_more_rows_as_it_is_scrolled_and_keeps_its_place(visit):
     expect(rows.nth(PAGE_SIZE - 1)).to_be_in_viewport()
     page.reload()
     expect(rows).to_have_count(2 * PAGE_SIZE)
+
+
+def test_a_score_that_cannot_be_saved_is_pointed_out_and_a_zero_is_typed_over(visit):
+    table = Table()
+    page = visit(table.player, f"{table.character().get_absolute_url()}build/")
+    page.get_by_label("Experience").focus()
+    page.keyboard.type("1")
+    expect(page.get_by_label("Experience")).to_have_value("1")
+    page.reload()
+    page.get_by_label("Strength score").fill("150")
+    page.get_by_label("Dexterity score").focus()
+    expect(page.get_by_role("alert")).to_contain_text("Not saved")

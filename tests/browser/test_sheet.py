@@ -194,12 +194,13 @@ def test_the_menu_closes_on_a_tap_elsewhere_and_takes_focus_back_from_its_dialog
     more, export = page.get_by_label("More", exact=True), page.get_by_role("link", name="Print or export")
     more.tap()
     expect(export).to_be_visible()
-    page.locator("h1").tap()
+    page.get_by_role("button", name="Worse").tap(force=True)
     expect(export).to_be_hidden()
     more.tap()
     export.tap()
     page.get_by_role("link", name="Close").tap()
     expect(more).to_be_focused()
+    expect(page.locator("#track b")).to_have_text("Normal")
 
 
 def test_it_can_be_added_to_a_home_screen(page):
@@ -212,3 +213,32 @@ def test_it_can_be_added_to_a_home_screen(page):
     for_iphones = "192x192", page.locator("[rel=apple-touch-icon]").get_attribute("href")
     for size, address in (*icons.items(), for_iphones):
         assert "{}x{}".format(*Image.open(io.BytesIO(page.request.get(address).body())).size) == size
+
+
+def slow_double_tap(page, control, between):
+    """The first tap's reply is on screen before the second lands."""
+    control.hover()
+    for count in (1, 2):
+        page.mouse.down(click_count=count)
+        page.mouse.up(click_count=count)
+        expect(between).to_be_visible()
+        expect(page.locator(".htmx-request")).to_have_count(0)
+
+
+def test_a_double_tap_acts_once_except_on_a_counter(page):
+    slow_double_tap(page, page.get_by_role("button", name="Rest a night"), page.get_by_text("rests").first)
+    slow_double_tap(page, page.get_by_role("button", name="Worse"), page.locator("#track .warn"))
+    expect(page.locator("#track b")).to_have_text("-2")
+    assert Event.objects.filter(text__contains="rests").count() == 1
+    slow_double_tap(page, page.locator("#n-reflex"), page.locator("dialog .parts").first)
+
+
+def test_back_shows_todays_hit_points_outside_a_campaign_too(visit, table):
+    page = visit(table.player, table.character(in_campaign=False).get_absolute_url())
+    page.locator("#hp-amount").fill("3")
+    press(page, "Damage")
+    expect(page.locator("#hp")).to_have_text("21")
+    page.get_by_role("link", name="Gear").click()
+    page.wait_for_url("**/gear/")
+    page.go_back()
+    expect(page.locator("#hp")).to_have_text("21")

@@ -75,10 +75,11 @@ class Control:
             return select(
                 attributes, blank + [(value, capfirst(name)) for value, name in column.flatchoices], self.raw
             )
-        if isinstance(column, models.IntegerField | models.FloatField):
-            step = ' step="any"' * isinstance(column, models.FloatField)
+        if isinstance(column, models.FloatField):
+            return f'<input inputmode="decimal" maxlength="20" {attributes} value="{shown}">'
+        if isinstance(column, models.IntegerField):
             limits = 'min="{min}" max="{max}"'.format_map(_form_field(column).widget.attrs)
-            return f'<input type="number" {limits}{step} {attributes} value="{shown}">'
+            return f'<input type="number" {limits} {attributes} value="{shown}">'
         if (column.max_length or 0) > 300:
             return f'<textarea rows="2" maxlength="{column.max_length}" {attributes}>\n{shown}</textarea>'
         return f'<input maxlength="{column.max_length}" autocomplete="off" {attributes} value="{shown}">'

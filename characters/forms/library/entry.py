@@ -13,7 +13,8 @@ from characters.forms.library.offers import NEW
 from characters.forms.library.readback import scale_preview
 from characters.forms.library.tables import LevelTable, Part, Setting, Table
 from characters.models.library.desk import Desk, Edit
-from characters.rules.entries import CostScale, Entry, TalentTree
+from characters.models.library.pack import site_pack_names
+from characters.rules.entries import CostScale, Entry, Ruleset, TalentTree
 from characters.rules.sentences import kind_name
 from characters.rules.validation import Fault, namesake
 
@@ -57,7 +58,7 @@ class EntryForm:
         self.asks_to_reveal = self.is_new and bool(desk.pack.campaign_id)
         without = {"ours"} if not desk.pack.site else set()
         self.sections: list[Section] = layout(start, without | ({"status"} if self.asks_to_reveal else set()))
-        packs = {slug: slug for slug in desk.shelf.site}
+        packs = site_pack_names() if isinstance(start, Ruleset) else {}
         setting = Setting(desk.library, packs, data)
         self.main = _Main(type(start), "", setting)
         self.tables: dict[str, Table] = {}

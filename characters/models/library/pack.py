@@ -50,6 +50,10 @@ class Pack(models.Model):
         super().save(**options)
 
 
+def site_pack_names() -> dict[str, str]:
+    return dict(Pack.objects.filter(site=True).values_list("slug", "name"))
+
+
 def touch(packs: Iterable[int]) -> None:
     Pack.objects.filter(pk__in=set(packs)).update(token=new_token())
 

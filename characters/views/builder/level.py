@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from characters.actions import levels, picks
+from characters.compendium.index import searchable
 from characters.forms.builder import MOST_ROWS, ClassForm, HitDieForm, PickForm, SlotForm
 from characters.models.access import Access
 from characters.rules.advancement import LevelLine, Slot, advance
@@ -79,7 +80,7 @@ def _picker(sheet: Sheet, number: int, slot: Slot, asked: dict[str, Any], is_gm:
         return context | {"chips": picker_chips(sheet, build, number, slot.kind)}
     if not (slot.open or replacing or slot.kind == EXTRA):
         return context
-    picker, words = picker_for(sheet, build, number, slot.kind), context["q"].casefold().split()
+    picker, words = picker_for(sheet, build, number, slot.kind), searchable(context["q"]).split()
     most = asked.get("rows") or PAGE_SIZE
     rows, more = picker.page(words, most)
     which = {"slot": slot.kind, "replace": replacing.pick.id if replacing else ""}

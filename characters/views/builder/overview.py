@@ -134,6 +134,7 @@ def show_overview(request: HttpRequest, character_id: int) -> HttpResponse:
         extras=", ".join(each.name for each in whole.extras),
         waivers=[(slug, library.name(slug)) for slug in sorted(build.waivers)],
         next_level=sheet.level + 1,
+        at_top=sheet.level >= sheet.ruleset.max_level,
         next_experience=f"{experience_for(sheet.level + 1):,}",
         experience_short=character.experience < experience_for(sheet.level + 1),
         uses_experience=sheet.ruleset.d20 and not (sheet.house.milestones or character.npc),

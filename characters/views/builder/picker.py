@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from django.utils.text import capfirst
 
+from characters.compendium.index import searchable
 from characters.rules.changes import at_level, changes, may_change_numbers
 from characters.rules.choices import Build, Pick
 from characters.rules.entries import Entry, Feature, FormulaTalent, Ruleset
@@ -71,13 +72,13 @@ def _labels(kind: str, library: Library) -> list[Label]:
         group, text = _group(entry, kind, library), _text(entry)
         choices = choices_for(entry, library) if isinstance(entry, Feature) else ()
         texts = (entry.name, f"{entry.name} {group} {text}", " ".join(map(library.name, choices)))
-        labels.append(Label(slug, group, text, *(each.casefold() for each in texts)))
+        labels.append(Label(slug, group, text, *(searchable(each) for each in texts)))
     return sorted(labels, key=lambda label: label.group)
 
 
 def _narrowed(row: Row, words: list[str]) -> Row:
     """With only the choices searched for, if any of them is open."""
-    ways = tuple(way for way in row.ways if all(word in way[1].casefold() for word in words))
+    ways = tuple(way for way in row.ways if all(word in searchable(way[1]) for word in words))
     return row._replace(ways=ways or row.ways)
 
 

@@ -7,18 +7,24 @@ from typing import Any
 
 from characters.forms.library.readback import row_sentence
 from characters.forms.library.wording import TABLES, wording
-from characters.models.library.storage import children_of, columns_of
+from characters.models.library.pack import site_pack_names
+from characters.models.library.storage import children_of, columns_of, model_of
 from characters.rules.entries import Entry
 from characters.rules.library import Library
 from characters.rules.references import label, pools_of
 
 
-def _shown(value: Any, pool: str | None, library: Library) -> str:
+def _shown(value: Any, kind: type, field: str, library: Library) -> str:
+    """As the editor shows it."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, tuple):
-        return ", ".join(_shown(each, pool, library) for each in value) or "none"
-    return "none" if value in (None, "") else label(pool, value, library) if pool else str(value)
+        return ", ".join(_shown(each, kind, field, library) for each in value) or "none"
+    if value in (None, ""):
+        return "none"
+    pool = pools_of(kind).get(field)
+    names = site_pack_names() if pool == "pack" else dict(model_of(kind)._meta.get_field(field).flatchoices)
+    return str(names.get(value) or (label(pool, value, library) if pool else value))
 
 
 def _swapped(title: str, sides: Iterable[list[str]], between: str) -> str:
@@ -37,10 +43,10 @@ def _columns(before: Any, after: Any, library: Library) -> Iterator[str]:
         title = wording(kind, field)[0]
         if pool and isinstance(new, tuple):
             yield _swapped(
-                title, ([_shown(each, pool, library) for each in side] for side in (old, new)), ", "
+                title, ([_shown(each, kind, field, library) for each in side] for side in (old, new)), ", "
             )
         else:
-            yield f"{title}: {_shown(old, pool, library)} → {_shown(new, pool, library)}"
+            yield f"{title}: {_shown(old, kind, field, library)} → {_shown(new, kind, field, library)}"
 
 
 def differences(before: Entry, after: Entry, library: Library) -> Iterator[str]:

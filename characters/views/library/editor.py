@@ -13,6 +13,7 @@ from characters.forms.library.entry import EntryForm
 from characters.forms.library.offers import Offer
 from characters.models import Pack
 from characters.models.fields import NAME_LENGTH
+from characters.models.library.pack import site_pack_names
 from characters.packs.files import KIND_NAMES, entry_digest
 from characters.rules.blanks import BLANKS, blank_entry
 from characters.rules.entries import CharacterClass, Entry, Feature, Ruleset, TalentTree
@@ -154,6 +155,6 @@ def search_options(request: HttpRequest, place: Place) -> HttpResponse:
     # Bans are drawn from what players can see.
     public = pool == "anything" and desk.campaign
     library = desk.shelf.library(desk.ruleset, desk.campaign) if public else desk.library
-    offer = Offer(pool, library, {slug: slug for slug in desk.shelf.site})
+    offer = Offer(pool, library, site_pack_names() if pool == "pack" else {})
     found = offer.search(request.GET.get("q", "")[:NAME_LENGTH])
     return JsonResponse({"found": [[value, offer.label(value), offer.note(value)] for value in found]})

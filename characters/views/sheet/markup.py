@@ -42,7 +42,9 @@ def skill_rows(base: str, sheet: Sheet, can_edit: bool) -> SafeString:
     rows = []
     for line in sheet.skills:
         best = line.best
-        note = "trained" if line.trained else "" if best.usable else "can’t be rolled"
+        note = "trained" if line.trained else ""
+        if not best.usable:
+            note = "can’t be rolled" if line.skill.locked else "needs training"
         note = f"with {best.skill.name}" if best is not line else note
         style = "trained" if line.trained else "" if best.usable else "closed"
         key, rolls = f"skill.{line.skill.slug}", can_edit and best.usable

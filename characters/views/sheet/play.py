@@ -38,7 +38,7 @@ def _vitals(sheet: Sheet) -> dict[str, Any]:
         (play.dead, "Destroyed" if sheet.droid else "Dead"),
         (down, "Disabled" if sheet.droid else "Unconscious"),
         (play.persistent, "Persistent condition"),
-        (sheet.is_heavy_laden, "Heavy load"),
+        (sheet.is_heavy_laden, "Straining under the load" if sheet.load.is_straining else "Heavy load"),
     ]
     conditions = (toggle.feature.name for toggle in sheet.conditions.values() if toggle.active)
     step = play.condition

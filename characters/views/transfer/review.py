@@ -16,7 +16,7 @@ from characters.transfer import stat_lines
 from characters.transfer.arrivals import Arrival
 from characters.transfer.character_file import is_datapad, read_character_file
 from characters.transfer.draft import Draft
-from characters.transfer.printed import FIGURES, Comparison, keeping
+from characters.transfer.printed import FIGURES, Comparison, Figure, keeping
 from characters.transfer.readers import Reading, Refused, Source
 from characters.transfer.resolve import Unknown
 
@@ -89,8 +89,8 @@ class Difference(NamedTuple):
     rolled: bool
 
 
-def _shown(comparison: Comparison, value: int) -> str:
-    return f"{value:+d}" if comparison.signed else str(value)
+def _shown(kind: Comparison | Figure, value: int) -> str:
+    return f"{value:+d}" if kind.signed else str(value)
 
 
 def _difference(place: int, arrival: Arrival, each: Comparison, said: dict[str, bool]) -> Difference:
@@ -113,7 +113,9 @@ def card(place: int, arrival: Arrival, answers: Answers) -> dict[str, Any]:
         "differences": [_difference(place, arrival, each, said) for each in comparisons if each.differs],
         "agreed": [(each.label, _shown(each, each.printed)) for each in comparisons if not each.differs],
         "calculated": [
-            (FIGURES[key].label, FIGURES[key].total(sheet)) for key in headline if key not in arrival.printed
+            (FIGURES[key].label, _shown(FIGURES[key], FIGURES[key].total(sheet)))
+            for key in headline
+            if key not in arrival.printed
         ],
         "unknown": [name.name for name in arrival.unknown],
         "remarks": arrival.remarks,

@@ -265,3 +265,9 @@ def test_versions_of_a_pack_share_the_entries_that_an_edit_left_alone(db):
 
     before, after = edited("Duck."), edited("Weave.")
     assert [slug for slug, entry in after.entries.items() if entry is not before.entries[slug]] == ["dodge"]
+
+
+def test_a_ruleset_shows_its_packs_by_name(editor, saga, home):
+    assert f" {saga.name} " in words(editor.get(f"{home}entry/saga/")).partition("Packs")[2]
+    found = editor.get(f"{home}options/", {"pool": "pack", "q": saga.name}).json()["found"]
+    assert [saga.slug, saga.name, ""] in found

@@ -85,6 +85,11 @@ def test_how_it_was_pasted_changes_nothing(block, pasted):
     assert essentials(pasted(block)) == essentials(block)
 
 
+@pytest.mark.parametrize("above", ["```text", "Here is my hero for Saturday:\n"])
+def test_what_stands_above_a_block_is_not_its_name(above):
+    assert sheet_from(f"{above}\nBo\nMedium Human Scout 1{REST}").name == "Bo"
+
+
 def test_lines_run_together_without_spaces_are_parted():
     assert essentials(BOOK.replace("\n", ""))[1:4] == essentials(BOOK)[1:4]
 

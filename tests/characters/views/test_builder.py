@@ -289,3 +289,14 @@ def test_a_long_list_of_choices_opens_from_its_row(table, player):
     page = player.get(f"{screen}?slot=feat").text
     assert "skill-training:pilot" not in page and "q=Skill%20Training" in page
     assert "skill-training:pilot" in player.get(f"{screen}?slot=feat&replace=&q=Skill%20Training").text
+
+
+def test_a_picker_finds_a_name_typed_with_a_phones_apostrophe(table):
+    picker = f"{table.character('jedi').get_absolute_url()}build/1/"
+    found = table.client(table.player).get(picker, {"slot": "talent", "q": "hunter’s mark"})
+    assert "Hunter&#x27;s Mark" in found.text
+
+
+def test_the_last_level_promises_no_next_one(table, player):
+    page = player.get(f"{table.character('scout 20').get_absolute_url()}build/").text
+    assert "The highest level" in page and "Level 21 comes" not in page

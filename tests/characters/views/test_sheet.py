@@ -250,3 +250,34 @@ def test_the_sheet_says_when_a_level_is_earned(table):
     kira.save()
     assert "Kira has earned level 2" in client.get(kira.get_absolute_url()).text
     assert "has earned level" not in table.client(table.mate).get(kira.get_absolute_url()).text
+
+
+@pytest.mark.parametrize(("typed", "name"), [("medpack", "Medpac"), ("vibroax", "Vibro-Ax")])
+def test_the_shop_finds_other_spellings(table, typed, name):
+    shop = f"{table.character().get_absolute_url()}gear/shop/"
+    assert name in words(table.client(table.player).get(shop, {"q": typed}))
+
+
+@pytest.mark.parametrize("typed", ["20.000", "20,000"])
+def test_a_thousands_mark_is_never_read_as_a_decimal_point(table, typed):
+    kira = table.character()
+    base, client = kira.get_absolute_url(), table.client(table.gm, htmx=True)
+    for address, fields in (
+        (f"{base}do/credits/", {"change": 1, "amount": typed}),
+        (f"{base}build/describe/", {"experience": typed, "experience_shown": 0}),
+        (f"{table.campaign.get_absolute_url()}award/", {"who": kira.pk, "credits": typed}),
+    ):
+        assert "digits only" in client.post(address, fields).text, address
+    kira.refresh_from_db()
+    assert (kira.credits, kira.experience) == (0, 0)
+
+
+@pytest.mark.parametrize(
+    ("typed", "weight"), [("1,5", 1.5), ("0,125", 0.125), (" 2.25", 2.25), ("1,500", None)]
+)
+def test_a_weight_takes_a_decimal_comma_and_a_bonus_may_be_blank(table, typed, weight):
+    address, client = f"{table.character().get_absolute_url()}gear/custom/", table.client(table.player)
+    assert re.search(r'type="text" name="weight"', client.get(address).text)
+    reply = client.post(address, {"name": "Rock", "quantity": 1, "weight": typed, "attack_bonus": ""})
+    assert list(Possession.objects.values_list("weight", "attack_bonus")) == [(weight, 0)] * bool(weight)
+    assert weight or "read two ways" in reply.text

@@ -24,6 +24,7 @@ TOKEN = re.compile(
     re.I,
 )
 # A form may put several on a line: "Species: Human Gender: Male".
+SENTENCE = re.compile(r"(?:\S{1,60} ){3,20}\S{0,60}[:.!?]\n")
 FIELD = re.compile(
     r"\b(?P<label>(?:character )?name|species|race|size|age)\s?:\s?(?P<value>[^\n:]{1,100}?)(?=$|[,;]? \w+:)",
     re.IGNORECASE | re.MULTILINE,
@@ -100,8 +101,9 @@ def read_header(text: str, known: Known) -> Header:
     titles = [each for each in lines if challenge or not (": " in each or each.lower() in FILLER)] or lines
     if titles and not header.name:
         titled = _lines(FIELD.sub("", text[: challenge.start()])) if challenge else []
-        # A title is short. Under a long introduction, the name is the line that leads into the block.
-        usual = titles[-1] if len(titles) > 3 or len(titles[0]) > 60 else titles[0]
+        # A title is short, and no sentence. Under an introduction, the name is the line before the block.
+        introduced = len(titles) > 3 or len(titles[0]) > 60 or SENTENCE.match(before)
+        usual = titles[-1] if introduced else titles[0]
         header.name = titled[-1] if titled and titled[-1] in lines else usual
         lines.remove(header.name)
     header.other_lines += lines + _lines(FIELD.sub("", after))

@@ -34,6 +34,8 @@ MARKUP = [
         (rf"\[/?(?:{BBCODE})(?:=[^\[\]]{{0,300}})?\]|\[ ?(?:edit(?: \| edit source| source)?)? ?\]", " "),
         (r"^ ?(?:[>#]{1,6} ?){1,6}|^ ?- (?=[^\W\d]|\*)", ""),
         (r"\\(?=[^\w\s]|_)", ""),
+        # A code fence may name its language.
+        (r"^```(?-i:[a-z]{1,12})$", ""),
         (r"'{2,}|[*`|]+|(?<!\w)_{1,3}(?=[^\W_])|(?<=[^\s_])_{1,3}(?!\w)", " "),
         # Rulers and wiki headings. A droid's "Con ---" loses its dashes, which reads the same.
         (r"[-_~]{3,}|={2,}", "\n"),
