@@ -100,12 +100,8 @@ def try_to_wake(actor: Actor, character_id: int, stunned: bool, dice: str) -> Ev
 
 def recharge_shields(actor: Actor, character_id: int) -> Event:
     with character_write(actor, character_id) as write:
-        most = write.sheet().shields.most.total
-        if not write.state.shield_lost:
-            raise Refusal("The shields are at full strength.")
-        lost = max(min(write.state.shield_lost, most) - damage.SHIELD_LOSS, 0)
-        write.update(write.state, shield_lost=lost)
-        return write.log("healing", f"{write.character}’s shield rating is back to {most - lost}")
+        rating = changes.recharge_shields(write, write.state, write.sheet())
+        return write.log("healing", f"{write.character}’s shield rating is back to {rating}")
 
 
 def second_wind(actor: Actor, character_id: int) -> Event:

@@ -4,7 +4,7 @@ from typing import Any
 from uuid import UUID
 
 from characters.actions.answers import Verdict, answer_call
-from characters.actions.state import spend_force_point
+from characters.actions.state import spend_force_point, use_up_aid
 from characters.actions.write import Actor, CharacterWrite, character_write
 from characters.models import Event
 from characters.rules.checks import Check
@@ -61,6 +61,8 @@ def roll_check(actor: Actor, character_id: int, key: str, modifier: int = 0, dic
         sheet = write.sheet()
         title, check, reroll = _check(sheet, key, modifier)
         roll = check.roll(source)
+        # A reroll is the same check, so it keeps the help.
+        modifier += use_up_aid(write, sheet, key.removeprefix("skill."))
         offers = {"key": key, "modifier": modifier, "reroll": reroll, "boost": _can_boost(sheet, roll)}
         return _log(write, "check", f"rolls {title}", title, roll, **offers)
 

@@ -11,7 +11,7 @@ from characters.actions.write import Write
 from characters.models import ActiveEffect, Cooldown, PlayState, Use
 from characters.models.play import effect_key
 from characters.rules.choices import Active
-from characters.rules.damage import Body, body_of, heal, played
+from characters.rules.damage import SHIELD_LOSS, Body, body_of, heal, played
 from characters.rules.dice import Kind, dice_from, roll_formula
 from characters.rules.entries import Feature
 from characters.rules.refusal import Refusal
@@ -19,11 +19,25 @@ from characters.rules.sheet import Sheet
 from characters.rules.tables import HELPLESS_STEP
 
 BODY_COLUMNS = ("damage", "bonus_hit_points", "condition", "shield_lost", "dead")
+# The label of an ally's help. Help with a skill is used up by the next check of it.
+AIDED = "Aided"
 
 
 def store_body(write: Write, state: PlayState, sheet: Sheet, body: Body) -> None:
     play = played(sheet, body)
     write.update(state, **{column: getattr(play, column) for column in BODY_COLUMNS})
+    if body.down and not body_of(sheet).down:
+        for condition in sheet.library.conditions_with("fallen"):
+            switch_on(write, state, sheet, condition, lasts="encounter")
+
+
+def recharge_shields(write: Write, state: PlayState, sheet: Sheet) -> int:
+    """Returns the shield rating that it has now."""
+    most = sheet.shields.most.total
+    if sheet.shields.left >= most:
+        raise Refusal("The shields are at full strength.")
+    write.update(state, shield_lost=max(min(state.shield_lost, most) - SHIELD_LOSS, 0))
+    return most - state.shield_lost
 
 
 def spend_force_point(write: Write, state: PlayState, sheet: Sheet) -> None:
@@ -100,6 +114,14 @@ def end_effect(write: Write, sheet: Sheet, key: str) -> Active:
         raise Refusal("That effect has already ended.")
     write.delete(ActiveEffect.objects.get(pk=active.id))
     return active
+
+
+def use_up_aid(write: Write, sheet: Sheet, skill: str) -> int:
+    """Returns what it added to the check."""
+    aids = [a for a in sheet.play.actives if (a.label, a.target, a.subject) == (AIDED, "skill", skill)]
+    for aid in aids:
+        end_effect(write, sheet, effect_key(aid))
+    return sum(aid.amount for aid in aids)
 
 
 def second_wind_obstacle(sheet: Sheet) -> str:

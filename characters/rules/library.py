@@ -61,6 +61,9 @@ class Library:
     def conditions(self) -> tuple[Feature, ...]:
         return tuple(feature for feature in self.offered(Feature) if feature.kind == "condition")
 
+    def conditions_with(self, target: str) -> list[Feature]:
+        return [each for each in self.conditions if any(effect.target == target for effect in each.effects)]
+
     def ability_name(self, ability: str) -> str:
         return self.ruleset.wis_label if ability == "wis" else ABILITIES[ability]
 

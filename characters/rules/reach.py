@@ -52,7 +52,8 @@ _OF_THE_QUESTION = {
     **{name: _USUAL["skill"] for name, target in TARGETS.items() if target.about == "skill"},
     **dict.fromkeys(_FOR_FORMULAS, _FORMULA),
     **dict.fromkeys(_FOR_ANY_ATTACK, _AS_HELD | _FORMULA),
-    **dict.fromkeys(("attacks_against", "block"), _WAY),
+    "attacks_against": _WAY,
+    "block": {*_WAY, "blast"},
     **dict.fromkeys(("trained", "class_skill"), _NAMED),
     "proficient": _AS_MADE,
     "ability_checks": {"based:"},
@@ -75,6 +76,7 @@ _SCORED = {*_ARMORED, "score:"}
 _SO_FAR = {
     **dict.fromkeys(OF_THE_BUILD, _BUILT),
     "toggle_limit": set(),
+    "fallen": set(),
     "own_attack": _SWITCHED,
     "armor_proficient": _WIELDING,
     **dict.fromkeys(("armor_bonus", "armor_fortitude", "max_dex", "ability"), _ARMORED),

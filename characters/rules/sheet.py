@@ -155,11 +155,11 @@ class Sheet(Bearer):
     def advantage_against(self) -> int:
         return self.ledger.advantage("advantage_against")
 
-    def blocks(self, ranged: bool) -> list[tuple[str, SkillLine]]:
+    def blocks(self, ranged: bool, blast: bool = False) -> list[tuple[str, SkillLine]]:
         """The reactions that could cancel such a hit now, each with the skill that it rolls."""
         if self.is_flat_footed or self.is_helpless:
             return []
-        lines = self.ledger.holding("block", {"ranged" if ranged else "melee"})
+        lines = self.ledger.holding("block", {"ranged" if ranged else "melee", *["blast"] * blast})
         return [(line.source.label, skill) for line in lines if (skill := self.skill(line.effect.using))]
 
     # Body and resources

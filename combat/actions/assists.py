@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from characters.actions.state import AIDED
 from characters.actions.write import Actor, Write
 from characters.models import Event
 from characters.rules.checks import Check
@@ -50,6 +51,7 @@ def _first_aid(write: Write, medic: Fighter, patient: Fighter, typed: str) -> Re
     line = sheet.skill(sheet.ruleset.first_aid_skill)
     obstacles = (
         (line is None, "This ruleset has no first aid."),
+        (patient.sheet.play.dead, f"{patient.name} is beyond first aid."),
         (patient.sheet.droid, f"{patient.name} needs repair rather than first aid."),
         (patient.state.had_first_aid, f"{patient.name} has had first aid since the last rest."),
     )
@@ -75,7 +77,7 @@ def _first_aid(write: Write, medic: Fighter, patient: Fighter, typed: str) -> Re
 def _aid(write: Write, helper: Fighter, target: Fighter, kind: str, skill: str, typed: str) -> Result:
     if helper.key == target.key:
         raise Refusal("Choose someone else.")
-    label = "Hindered" if kind == "suppress" else "Aided"
+    label = "Hindered" if kind == "suppress" else AIDED
     if kind == "check":
         if (line := helper.sheet.skill(skill)) is None:
             raise Refusal("Choose the skill to help with.")

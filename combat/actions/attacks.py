@@ -56,6 +56,11 @@ def _targets(write: Write, fighter: Fighter, chosen: Option, plan: Plan) -> list
     for target in targets:
         if isinstance(chosen.attack, PoolAttack) and chosen.opposed and not target.sheet.ruleset.pools:
             raise Refusal(f"{target.name} plays by a ruleset that has no Defensive formulas.")
+        if chosen.power and chosen.heals:
+            if target.sheet.droid:
+                raise Refusal(f"{target.name} needs repair, which {chosen.name} cannot give.")
+            if target.key == fighter.key and any(e.target == "healing_toll" for e in chosen.power.effects):
+                raise Refusal(f"{chosen.name} passes life to someone else.")
         if plan.finishing and not (target.down or target.sheet.is_helpless):
             raise Refusal(f"A coup de grace needs a helpless target, and {target.name} is not.")
     return targets
@@ -222,7 +227,8 @@ def attack(actor: Actor, character_id: int, used: str, plan: Plan, copy: str = "
             powers = [slug for slug, line in fighter.sheet.uses.items() if line.feature.kind == "power"]
             state.regain_uses(write, fighter.state, powers)
             remarks.append("A natural 20 returns every spent power")
-        boost = 0 if plan.destiny or plan.finishing else boost_of(fighter, chosen.power)
+        fumbled = not chosen.power and exchange.roll and exchange.roll.natural == 1
+        boost = 0 if plan.destiny or plan.finishing or fumbled else boost_of(fighter, chosen.power)
         exchange = replace(exchange, remarks=tuple(remarks), boost=boost)
         resolution = Resolution.begin(write, fighter, exchange, targets)
         if plan.damage_dice and not exchange.pauses:

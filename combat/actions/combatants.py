@@ -69,7 +69,7 @@ def seat_heroes(write: Write, encounter: Encounter, character_ids: Collection[in
     states = PlayState.objects.filter(own=True, character__in=character_ids, character__npc=False, **present)
     seats = []
     for state in states.exclude(pk__in=encounter.combatants.values("state")).select_related("character"):
-        write.update(state, fighting_in_id=encounter.campaign_id)
+        write.update(state, fighting_in_id=encounter.campaign_id, winded=False)
         for cooldown in Cooldown.objects.filter(state=state):
             write.update(cooldown, counted=-1)
         seat = Combatant(

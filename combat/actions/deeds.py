@@ -51,6 +51,13 @@ def second_wind(actor: Actor, key: str) -> None:
         log_for(write, "healing", [(fighter, f"{deed}: {regained} hit points.", f"{deed}, and is {now}.")])
 
 
+def recharge_shields(actor: Actor, key: str) -> None:
+    """The table judges the actions and the check that it takes."""
+    with combatant_write(actor, key) as (write, fighter, _):
+        rating = state.recharge_shields(write, fighter.state, fighter.sheet)
+        write.log("healing", f"{fighter.name}’s shield rating is back to {rating}.")
+
+
 def survive(actor: Actor, key: str) -> None:
     """A Force Point turns a death into unconsciousness, even if one was spent in this round already."""
     with combatant_write(actor, key) as (write, fighter, _):
@@ -66,6 +73,7 @@ def roll_skill(actor: Actor, key: str, slug: str) -> str:
         if line is None:
             raise Refusal("There is no such skill.")
         roll = line.best.check.roll(RandomDice())
+        state.use_up_aid(write, fighter.sheet, slug)
         told = f"{fighter.name} rolls {line.skill.name}: {roll.total}"
         write.log("roll", told, data={"rolls": [labelled(line.skill.name, roll)]}, secret=True)
         return told

@@ -15,7 +15,7 @@ from combat.actions.frames import encounter_write
 from combat.actions.wounds import log_for
 from combat.models import Combatant, Encounter
 from combat.models.encounter import Status
-from combat.models.fighters import Fighter, chosen_fighters
+from combat.models.fighters import Fighter, chosen_fighters, fighters_of, rating_of
 
 
 def release(write: Write, fighter: Fighter) -> None:
@@ -27,6 +27,10 @@ def release(write: Write, fighter: Fighter) -> None:
 def _leave_order(fight: Fight, keys: Collection[str]) -> None:
     write, encounter = fight.write, fight.encounter
     gone = [seat for key, seat in fight.seats.items() if key in keys]
+    # One that nobody touched was added by mistake, or never fought.
+    fought = [f for f in fight.fighters.values() if f.key in keys and f.character.npc and f.is_hurt]
+    heroes = [fighter for fighter in fight.fighters.values() if not fighter.character.npc]
+    write.update(encounter, earned=encounter.earned + rating_of(fought, heroes).experience)
     for seat in gone:
         fight.hand_on_clock(seat.key, keys)
     if {encounter.turn, encounter.shown_turn} & set(keys) and len(gone) < len(fight.seats):
@@ -51,13 +55,25 @@ def unseat_deleted(write: Write, encounter: Encounter) -> None:
     _unseat(write, encounter, set(gone.values_list("key", flat=True)))
 
 
+def _log_leaving(write: Write, encounter: Encounter, fighters: list[Fighter]) -> str:
+    place = "the fight" if encounter.running else encounter.name
+    sentences = [f"{fighter.name} leaves {place}." for fighter in fighters]
+    return log_for(write, "encounter", list(zip(fighters, sentences, sentences, strict=True)))
+
+
 def remove(actor: Actor, encounter_id: int, keys: Collection[str]) -> str:
     with encounter_write(actor, encounter_id) as (write, encounter):
         fighters = chosen_fighters(encounter, keys)
         _unseat(write, encounter, {fighter.key for fighter in fighters})
-        place = "the fight" if encounter.running else encounter.name
-        sentences = [f"{fighter.name} leaves {place}." for fighter in fighters]
-        return log_for(write, "encounter", list(zip(fighters, sentences, sentences, strict=True)))
+        return _log_leaving(write, encounter, fighters)
+
+
+@obstacle.register
+def _back_without_a_turn(row: Combatant, reversal: Reversal) -> str:
+    if not (reversal.whole and reversal.restored):
+        return ""
+    encounter = Encounter.objects.get(pk=row.encounter_id)
+    return "the fight has started since" * (encounter.running and row.key not in encounter.order)
 
 
 @obstacle.register
@@ -66,7 +82,7 @@ def _back_in_a_fight(row: PlayState, reversal: Reversal) -> str:
     if row.fighting_in_id is None or "fighting_in_id" not in reversal.restored:
         return ""
     seated = Combatant.objects.filter(state=row, encounter__status=Status.RUNNING).exists()
-    return "that fight is over" * (not seated)
+    return "that fight is over" if not seated else f"{row} has retired since" * row.character.retired
 
 
 @receiver(leaving)
@@ -74,4 +90,10 @@ def _drop_from_fights(write: Write, character: Character, **_: Any) -> None:
     seats = Combatant.objects.filter(character=character, encounter__campaign=character.campaign_id)
     # An NPC keeps its places in prepared encounters, unseen while it is deleted, for when it is restored.
     for encounter in Encounter.objects.filter(pk__in=seats.values("encounter"), status=Status.RUNNING):
-        _unseat(write, encounter, set(seats.filter(encounter=encounter).values_list("key", flat=True)))
+        fighters = [fighter for fighter in fighters_of(encounter) if fighter.character == character]
+        _unseat(write, encounter, {fighter.key for fighter in fighters})
+        if character.npc:
+            # What becomes of the NPC is a secret, but players see its copies go.
+            was_secret, write.secret = write.secret, False
+            _log_leaving(write, encounter, fighters)
+            write.secret = was_secret

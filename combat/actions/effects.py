@@ -78,6 +78,9 @@ def add_effect(actor: Actor, encounter_id: int, keys: Collection[str], active: A
         effect = _checked(fighter.sheet, active)
         if (toggle := fighter.sheet.toggles.get(effect.entry)) and not toggle.active:
             state.pay_for(write, fighter.state, fighter.sheet, toggle.feature)
+        if not fighter.sheet.shields.most.total:
+            # What a shield that has since gone had lost is nothing to a new one.
+            write.update(fighter.state, shield_lost=0)
         put_on(write, fighter, effect)
         rounds = effect.rounds_left
         span = f" for {rounds} round{'s' * (rounds != 1)}" if rounds else ""

@@ -40,7 +40,7 @@ def combatant_write(actor: Actor, key: str, gm: bool = False) -> Iterator[tuple[
     """For GMs and, unless `gm`, whoever plays it. What a veiled opponent does is logged in secret."""
     with campaign_write(actor, campaign_of_combatant(key)) as write:
         assert write.campaign is not None
-        fighter = combatant_fighter(write.campaign, key, write.is_gm)
+        fighter = combatant_fighter(write.campaign, key, write.is_gm).still_in_play()
         if not write.is_gm and (gm or not fighter.played_by(actor.user_id)):
             raise PermissionDenied("Only a GM can do that.")
         assert fighter.combatant is not None

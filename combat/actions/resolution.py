@@ -9,6 +9,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404
 
 from characters.actions import state
+from characters.actions.undo import take_back
 from characters.actions.write import Actor, Write, campaign_write, character_write
 from characters.models import Character
 from characters.models.rows import rows
@@ -17,6 +18,7 @@ from characters.rules.damage import apply_hit, body_of, lose_hit_points
 from characters.rules.dice import Roll, dice_from, roll_highest
 from characters.rules.entries import ForcePower
 from characters.rules.refusal import Refusal
+from characters.rules.skills import SkillLine
 from combat.actions.effects import put_on, strike_location
 from combat.actions.wounds import mend, wound
 from combat.models import Encounter, PendingAttack
@@ -25,7 +27,7 @@ from combat.models.encounter import Applying
 from combat.models.fighters import Fighter, fighters_by_key, within_reach
 from combat.rules import exchange as steps
 from combat.rules.account import account, is_secret, known_targets
-from combat.rules.attack import D20Attack, Defense
+from combat.rules.attack import Attack, D20Attack, Defense
 from combat.rules.exchange import DESTINY, FORCE_POINT, Exchange, Fate, Side, Target
 
 
@@ -41,15 +43,19 @@ def boost_of(fighter: Fighter, power: ForcePower | None = None) -> int:
     return sheet.force_point_dice[1]
 
 
+def blocks_against(attack: Attack, fighter: Fighter) -> dict[str, SkillLine]:
+    return dict(fighter.sheet.blocks(not attack.melee, isinstance(attack, D20Attack) and attack.blast))
+
+
 def open_answers(exchange: Exchange, target: Target, fighter: Fighter) -> tuple[str, ...]:
     """How the target could still stop it."""
     if exchange.heals or not exchange.opposed or target.stopped:
         return ()
-    answers = []
+    answers: list[str] = []
     attack = exchange.attack
     bodily = not isinstance(attack, D20Attack) or (attack.against is Defense.REFLEX and not attack.sure)
     if bodily and not (target.reaction or fighter.down):
-        answers += [name for name, _ in fighter.sheet.blocks(not attack.melee)]
+        answers += blocks_against(attack, fighter)
     reach = target.reaction_roll and target.reaction_roll.total + boost_of(fighter) >= exchange.block_dc
     if reach and FORCE_POINT not in target.reaction:
         answers.append(FORCE_POINT)
@@ -63,6 +69,7 @@ class Resolution:
         self.write, self.pending, self.exchange = write, pending, exchange
         self.before = exchange if pending.pk else None
         self.provisional = dict(pending.provisional or {})
+        self.answerable_in = pending.answerable_in
         self._fighters: dict[str, Fighter] | None = None
 
     @classmethod
@@ -119,17 +126,20 @@ class Resolution:
         for target in exchange.waiting:
             self.offer(target)
 
-    def _guards(self, fighter: Fighter) -> tuple[Side, ...]:
-        """The other heroes at hand who could take a hero's hit."""
-        if fighter.character.npc or not fighter.sheet.house.destiny_points:
-            return ()
-        return tuple(
-            each.side
+    def _guards(self, fighter: Fighter) -> list[Fighter]:
+        """Those in view who could take its hit. No hero is asked to shield an NPC from another hero."""
+        if not fighter.sheet.house.destiny_points:
+            return []
+        attacker = self.fighters.get(self.exchange.attacker.key)
+        heroes_would = not fighter.character.npc or bool(attacker and attacker.character.npc)
+        return [
+            each
             for each in within_reach(fighter, secrets=False)
             if each.key not in (fighter.key, self.exchange.attacker.key)
-            and not (each.character.npc or each.down)
+            and (each.character.npc or (heroes_would and not fighter.hidden))
+            and not each.down
             and each.sheet.destiny_points.left
-        )
+        ]
 
     def offer(self, target: Target) -> None:
         """Apply it to the target, or leave it waiting with the answers that are open."""
@@ -141,16 +151,22 @@ class Resolution:
             self.apply(target)
             return
         answers, guards = open_answers(self.exchange, target, fighter), self._guards(fighter)
-        # Whether a hit on an opponent waits must not depend on what the opponent could do about it.
+        # Whether a hit waits must not depend on what an opponent could do about it.
         seat = fighter.combatant if fighter.character.npc else None
-        if applying == Applying.ON_TAP or (seat.hits_wait if seat else answers or guards):
-            self.exchange = self.exchange.with_target(replace(target, answers=answers, guards=guards))
-            return
-        with self.write.noting() as changes:
-            applied = self.apply(target)
-        if answers:
-            self.provisional[target.side.key] = changes
-            self.exchange = self.exchange.with_target(replace(applied, answers=answers))
+        asked = (seat.hits_wait if seat else answers) or any(not each.character.npc for each in guards)
+        if encounter and applying != Applying.ON_TAP and not asked:
+            target = self.apply(target)
+            if answers or guards:
+                self.answerable_in = encounter.passes
+        sides = tuple(each.side for each in guards)
+        self.exchange = self.exchange.with_target(replace(target, answers=answers, guards=sides))
+
+    def reopen(self, target: Target) -> None:
+        """Put back what it did to the target, so that it waits again."""
+        take_back(self.write, self.provisional.pop(target.side.key))
+        self.exchange = self.exchange.with_target(
+            replace(target, fate=Fate.WAITING, notes=(), plain_notes=())
+        )
 
     def _has_consequence(self, target: Target) -> bool:
         hit = self.exchange.hit(target)
@@ -158,11 +174,25 @@ class Resolution:
 
     def apply(self, target: Target, guard: Fighter | None = None) -> Target:
         """To the target, or to a `guard` in its place."""
-        exchange, fighter = self.exchange, guard or self.fighters.get(target.side.key)
+        fighter = guard or self.fighters.get(target.side.key)
         if fighter is None:
             return self.dismiss(target, "No longer here")
-        side = replace(target.side, hidden=target.side.hidden or fighter.hidden, veiled=fighter.veiled)
-        target = replace(target, side=side, fate=Fate.APPLIED, answers=(), guards=())
+        veiled = fighter.veiled or bool(guard and target.side.veiled)
+        side = replace(target.side, hidden=target.side.hidden or fighter.hidden, veiled=veiled)
+        with self.write.noting() as changes:
+            target = self._land(replace(target, side=side, fate=Fate.APPLIED, answers=(), guards=()), fighter)
+        if guard:
+            # Players see who steps in, but not what an opponent pays for it.
+            paid = (f"{guard.name} spends a {DESTINY} and takes it instead", *target.notes)
+            plain = (f"{guard.name} takes it instead", *target.plain_notes) if guard.veiled else paid
+            target = replace(target, notes=paid, plain_notes=plain)
+        elif self.pending.encounter_id:
+            self.provisional[side.key] = changes
+        self.exchange = self.exchange.with_target(target)
+        return target
+
+    def _land(self, target: Target, fighter: Fighter) -> Target:
+        exchange = self.exchange
         before = fighter.sheet.current_hit_points
         if exchange.heals:
             per_level = exchange.tier.healing_per_level if exchange.tier else 0
@@ -173,11 +203,6 @@ class Resolution:
             target = replace(target, **wound(self.write, fighter, result)._asdict())
             if target.location:
                 strike_location(self.write, fighter, target.location.slug, exchange.attacker.hidden)
-        if guard:
-            target = replace(
-                target, notes=(f"{guard.name} spends a {DESTINY} and takes it instead", *target.notes)
-            )
-        self.exchange = exchange.with_target(target)
         self._rebound(fighter.sheet.current_hit_points - before)
         return target
 
@@ -205,6 +230,7 @@ class Resolution:
             "open": exchange.is_open,
             "secret": is_secret(exchange),
             "provisional": self.provisional or None,
+            "answerable_in": self.answerable_in,
         }
         if pending.pk:
             self.write.update(pending, **columns)

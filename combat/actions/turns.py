@@ -5,6 +5,7 @@ from characters.actions.write import Actor, Write
 from characters.rules.refusal import Refusal
 from combat.actions.fight import Fight, begin_turn
 from combat.actions.frames import combatant_write, encounter_write
+from combat.actions.initiative import count_of
 from combat.actions.resolution import finish_attacks
 from combat.models.fighters import Fighter
 from combat.rules import turns
@@ -24,6 +25,7 @@ def next_turn(actor: Actor, encounter_id: int, moment: str) -> str:
         in_view = coming != fight.shown and not fight.seats[coming.key].hidden
         if finish_attacks(write, encounter, lambda attacker: in_view or attacker.hidden):
             fight = Fight(write, encounter)
+        write.update(encounter, passes=encounter.passes + 1)
         fight.advance()
         fight.log_turn()
         return ""
@@ -56,6 +58,20 @@ def delay(actor: Actor, key: str) -> None:
         fight.log_turn(f"{fighter.name} delays.", secret=fighter.hidden)
 
 
+def _last_in_line(fight: Fight, fighter: Fighter) -> str:
+    """Whom it follows. Among heroes who have cut in on the marked count, the higher modifier leads."""
+    last = fight.shown.key
+    if last not in fight.seats:
+        return fight.now.key
+    count, mine = count_of(fight.seats[last]), fighter.sheet.initiative_tiebreak
+    for turn in turns.lap(fight.order, fight.shown):
+        other, seat = fight.fighters[turn.key], fight.seats[turn.key]
+        waiting = turn.round == fight.shown.round and count_of(seat) == count and not other.character.npc
+        if waiting and turn.key != fighter.key and other.sheet.initiative_tiebreak >= mine:
+            last = turn.key
+    return last
+
+
 def _cut_in(fight: Fight, fighter: Fighter, means: str = "") -> None:
     """It takes a turn: at once when the GM says so, and next when its player does."""
     write, key = fight.write, fighter.key
@@ -64,7 +80,7 @@ def _cut_in(fight: Fight, fighter: Fighter, means: str = "") -> None:
         fight.seat_beside(key, fight.now.key, after=False)
         fight.give_turn(Turn(fight.now.round, key), interrupting=True)
     else:
-        fight.seat_beside(key, fight.shown.key or fight.now.key, after=True)
+        fight.seat_beside(key, _last_in_line(fight, fighter), after=True)
     news = f"{fighter.name} acts {'now' if write.is_gm else 'next'}"
     told = f"{news}{means}."
     write.log("turn", f"{news}." if fighter.veiled else told, gm_text=told, secret=fighter.hidden)

@@ -117,7 +117,7 @@ class CombatantForm(MergingForm):
     hits_wait = forms.BooleanField(
         label="Hits on it wait for my tap",
         required=False,
-        help_text="Otherwise they land at once, and you can still answer one until the turn passes.",
+        help_text="Otherwise they land at once, and you can still answer one until you pass the turn.",
     )
 
 

@@ -29,6 +29,8 @@ class Migration(migrations.Migration):
                 ('shown_turn', models.CharField(blank=True, default='', max_length=16)),
                 ('opening', models.JSONField(blank=True, default=list, editable=False)),
                 ('retypable', models.JSONField(blank=True, default=list, editable=False)),
+                ('passes', characters.models.fields.BoundedInteger(default=0, editable=False, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1000000000)])),
+                ('earned', characters.models.fields.BoundedInteger(default=0, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1000000000)])),
                 ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='encounters', to='characters.campaign')),
             ],
             options={
@@ -83,6 +85,7 @@ class Migration(migrations.Migration):
                 ('secret', models.BooleanField(default=False)),
                 ('record', models.JSONField()),
                 ('provisional', models.JSONField(blank=True, null=True)),
+                ('answerable_in', characters.models.fields.BoundedInteger(blank=True, null=True, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1000000000)])),
                 ('campaign', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='characters.campaign')),
                 ('character', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='characters.character')),
                 ('encounter', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='attacks', to='combat.encounter')),

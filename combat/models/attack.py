@@ -7,7 +7,7 @@ from django.db import models
 from pydantic import TypeAdapter
 
 from characters.models import Campaign, Character
-from characters.models.fields import flag, text
+from characters.models.fields import flag, optional_number, text
 from combat.models.encounter import KEY_LENGTH, Encounter, new_key
 from combat.rules.exchange import Exchange
 
@@ -36,8 +36,10 @@ class PendingAttack(models.Model):
     open = flag()
     secret = flag()
     record = models.JSONField()
-    # By target: what was written to an opponent that could have stopped the hit, for the GM to take back.
+    # By target: what applying it wrote, for a GM to take back in order to answer it or an earlier hit.
     provisional = models.JSONField(null=True, blank=True)
+    # The encounter's `passes` when it landed on someone for whom a GM could have stopped it.
+    answerable_in = optional_number(0, 10**9)
 
     class Meta:
         ordering = ["pk"]
@@ -57,6 +59,11 @@ class PendingAttack(models.Model):
             return True
         now = encounter.now if self.exchange.attacker.hidden else encounter.shown
         return encounter.running and self.moment == now.moment
+
+    @property
+    def is_answerable(self) -> bool:
+        """A player who ends their turn straight after a hit does not take the answer from the GM."""
+        return bool(self.encounter and self.encounter.running and self.encounter.passes == self.answerable_in)
 
     @cached_property
     def exchange(self) -> Exchange:

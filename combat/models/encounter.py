@@ -49,6 +49,10 @@ class Encounter(models.Model):
     opening = list_of(editable=False)
     # The heroes whose initiative was rolled for them, and who may type real dice until a turn ends.
     retypable = list_of(editable=False)
+    # How often a GM has passed the turn. Until the next time, a hit that has landed can still be answered.
+    passes = number(0, 10**9, editable=False)
+    # The experience for opponents who were fought and then removed.
+    earned = number(0, 10**9)
 
     class Meta:
         ordering = ["pk"]

@@ -15,6 +15,7 @@ from characters.rules.refusal import Refusal
 from characters.rules.sheet import Sheet
 from combat.models.encounter import Combatant, Encounter, Status
 from combat.rules import turns
+from combat.rules.challenge import Rating, rating
 from combat.rules.exchange import Side
 from combat.rules.turns import Turn
 
@@ -59,6 +60,10 @@ class Fighter:
     @property
     def down(self) -> bool:
         return self.sheet.is_down
+
+    @property
+    def is_hurt(self) -> bool:
+        return bool(self.sheet.play.damage or self.sheet.play.condition)
 
     @property
     def is_out(self) -> bool:
@@ -121,6 +126,12 @@ class Fighter:
             self.combatant.seized_turn or self.combatant.delaying
         )
 
+    def still_in_play(self) -> "Fighter":
+        """A page left open on an ended fight must not change a hero, least of all in secret."""
+        if not (self.character.npc or self.encounter):
+            raise Refusal(f"That fight is over. Use {self.name}’s sheet.")
+        return self
+
     def played_by(self, user_id: int) -> bool:
         return not self.character.npc and user_id in (self.character.owner_id, self.character.borrower_id)
 
@@ -151,6 +162,10 @@ def upcoming(encounter: Encounter, fighters: Sequence[Fighter], passing: Collect
         if turns.precedes(encounter.order, missed, now):
             return missed
     return turn_after(fighters, now, passing)
+
+
+def rating_of(opponents: Iterable[Fighter], heroes: Iterable[Fighter]) -> Rating:
+    return rating([each.sheet.challenge for each in opponents], [each.sheet.level for each in heroes])
 
 
 def running_encounter(campaign: Campaign | None) -> Encounter | None:
@@ -208,7 +223,7 @@ def npcs_of(campaign: Campaign, npc_ids: Collection[int] | None = None) -> dict[
 
 def chosen_fighters(encounter: Encounter, keys: Collection[str]) -> list[Fighter]:
     if fighters := fighters_of(encounter, keys=keys):
-        return fighters
+        return [fighter.still_in_play() for fighter in fighters]
     raise Refusal("Tick at least one combatant first.")
 
 

@@ -83,6 +83,7 @@ class D20Attack:
     harm: Hit = field(default_factory=Hit)  # all that a hit carries but its amount
     melee: bool = False
     area: bool = False
+    blast: bool = False  # the area is the weapon's own, as a grenade's is and autofire's is not
     against: Defense = Defense.REFLEX
     critical_from: int = 20
     critical_multiplier: int = 2

@@ -45,7 +45,7 @@ class Target:
     location: Location | None = None
     # The answers still open to it.
     answers: tuple[str, ...] = ()
-    # Allies who have a Destiny Point with which to take it instead.
+    # Those who have a Destiny Point with which to take it instead.
     guards: tuple[Side, ...] = ()
     # What it answered with, such as Block, and whether that worked.
     reaction: str = ""
@@ -146,8 +146,8 @@ class Exchange:
 
     @property
     def answerable(self) -> list[Target]:
-        """Those that it has been applied to, though they could have stopped it."""
-        return [target for target in self.targets if target.fate is Fate.APPLIED and target.answers]
+        """Those that it has been applied to, though they or a guard could have stopped it."""
+        return [t for t in self.targets if t.fate is Fate.APPLIED and (t.answers or t.guards)]
 
     @property
     def is_open(self) -> bool:

@@ -190,8 +190,7 @@ def put_into(chosen: Option) -> list[Feature]:
 
 def covers(sheet: Sheet) -> list[Feature]:
     """The conditions that give cover, which a target may have against one attacker alone."""
-    conditions = sheet.library.conditions
-    return [feature for feature in conditions if any(effect.target == "cover" for effect in feature.effects)]
+    return sheet.library.conditions_with("cover")
 
 
 def unlabelled(matchup: Matchup, target: Sheet) -> Matchup:

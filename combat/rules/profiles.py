@@ -66,6 +66,7 @@ def weapon_attack(line: WeaponLine) -> D20Attack:
         replace(_harm(line.riders, line.damage_type), stun=line.stun, ignores_reduction=line.ignores_dr),
         melee=not line.ranged,
         area=bool(line.area),
+        blast=bool(line.weapon and line.weapon.area),
         against=Defense(line.manner.against),
         sure=line.manner.sure,
         half_on_miss=line.manner.half_on_miss,

@@ -42,6 +42,8 @@ class Line(NamedTuple):
     verdict: Verdict
     tone: str
     steps: list[Step]
+    # A GM could have any of several take the hit, so these are folded away.
+    guards: list[Step]
 
 
 class Card(NamedTuple):
@@ -69,7 +71,7 @@ class Card(NamedTuple):
 
     @property
     def has_steps(self) -> bool:
-        return bool(self.steps or any(line.steps for line in self.lines))
+        return bool(self.steps or any(line.steps or line.guards for line in self.lines))
 
 
 def _attacker_steps(exchange: Exchange, current: bool) -> list[Step]:
@@ -87,7 +89,16 @@ def _attacker_steps(exchange: Exchange, current: bool) -> list[Step]:
 
 def _is_answerable(target: Target, viewer: Viewer, pending: PendingAttack) -> bool:
     """Only a GM may know that an opponent can still answer a hit that has landed."""
-    return viewer.is_gm and target in pending.exchange.answerable and pending.is_current
+    return viewer.is_gm and target in pending.exchange.answerable and pending.is_answerable
+
+
+def _guard_steps(verdict: Verdict, viewer: Viewer, pending: PendingAttack) -> list[Step]:
+    target = verdict.target
+    return [
+        Step(f"guard:{target.side.key}:{guard.key}", f"{guard.name} takes it ({DESTINY})")
+        for guard in target.guards
+        if viewer.controls(guard.character) and (verdict.waiting or _is_answerable(target, viewer, pending))
+    ]
 
 
 def _target_steps(verdict: Verdict, viewer: Viewer, pending: PendingAttack) -> list[Step]:
@@ -98,9 +109,8 @@ def _target_steps(verdict: Verdict, viewer: Viewer, pending: PendingAttack) -> l
         for name in target.answers:
             label = {DESTINY: f"Spend a {DESTINY}", FORCE_POINT: f"Add a {FORCE_POINT}"}.get(name, name)
             steps.append(Step(f"answer:{side.key}:{name}", label))
-    for guard in target.guards if verdict.waiting else ():
-        if viewer.controls(guard.character):
-            steps.append(Step(f"guard:{side.key}:{guard.key}", f"{guard.name} takes it ({DESTINY})"))
+    if not viewer.is_gm:
+        steps += _guard_steps(verdict, viewer, pending)
     either_side = viewer.controls(side.character) or viewer.controls(pending.character_id)
     if verdict.waiting and (viewer.is_gm or (either_side and not pending.encounter_id)):
         steps.append(Step(f"dismiss:{side.key}", "No effect"))
@@ -117,6 +127,7 @@ def card(pending: PendingAttack, viewer: Viewer, latest: bool = True) -> Card:
             verdict,
             "accent" if exchange.reaches(verdict.target) else "muted",
             _target_steps(verdict, viewer, pending),
+            _guard_steps(verdict, viewer, pending) if viewer.is_gm else [],
         )
         for verdict in told.verdicts
     ]

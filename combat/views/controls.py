@@ -37,6 +37,7 @@ FOR_ONE: dict[str, Callable[[Actor, str], None]] = {
     "trigger": turns.trigger,
     "recover": deeds.recover,
     "second-wind": deeds.second_wind,
+    "recharge": deeds.recharge_shields,
     "survive": deeds.survive,
 }
 

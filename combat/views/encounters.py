@@ -19,8 +19,8 @@ from combat.actions.frames import campaign_of
 from combat.forms.encounter import AddForm, EncounterForm, EndForm, StartForm
 from combat.models import Combatant, Encounter
 from combat.models.encounter import Status
-from combat.models.fighters import Fighter, fighters_of, npcs_of, party_of
-from combat.rules.challenge import Rating, rating
+from combat.models.fighters import Fighter, fighters_of, npcs_of, party_of, rating_of
+from combat.rules.challenge import Rating
 from combat.views import lines
 from combat.views.opponents import library_lines, shipped_lines
 from combat.views.order import drawn_rows
@@ -36,10 +36,6 @@ def gm_encounter(request: HttpRequest, pk: int) -> tuple[Seat, Encounter]:
         raise Http404
     encounter.campaign = seat.campaign
     return seat, encounter
-
-
-def _rating(opponents: list[Fighter], heroes: list[Fighter]) -> Rating:
-    return rating([each.sheet.challenge for each in opponents], [each.sheet.level for each in heroes])
 
 
 class Summary(NamedTuple):
@@ -64,7 +60,7 @@ def listing(campaign: Campaign, ended: int | None = ENDED_SHOWN) -> dict[str, An
     def summary(encounter: Encounter) -> Summary:
         names = Counter(fighter.name for fighter in rosters[encounter.pk])
         roster = ", ".join(f"{name} × {count}" if count > 1 else name for name, count in names.items())
-        return Summary(encounter, roster, _rating(rosters[encounter.pk], heroes))
+        return Summary(encounter, roster, rating_of(rosters[encounter.pk], heroes))
 
     return {"prepared": [summary(encounter) for encounter in coming], "ended": past}
 
@@ -102,7 +98,7 @@ def encounter_page(request: HttpRequest, pk: int) -> HttpResponse:
         drawn_rows=drawn_rows(rows, for_gm=True),
         columns=lines.defense_names(d20),
         d20=d20,
-        rating=_rating(opponents, heroes),
+        rating=rating_of(opponents, heroes),
         heroes=len(heroes),
     )
 
@@ -177,13 +173,14 @@ def end(request: HttpRequest, pk: int) -> HttpResponse:
     seat, encounter = gm_encounter(request, pk)
     fighters = fighters_of(encounter)
     heroes = [fighter for fighter in fighters if not fighter.character.npc]
-    earned = _rating([fighter for fighter in fighters if fighter.character.npc], heroes)
+    met = [f for f in fighters if f.character.npc and (f.is_hurt or not f.hidden)]
+    earned = encounter.earned + rating_of(met, heroes).experience
     awards = bool(heroes) and heroes[0].sheet.ruleset.d20 and not seat.campaign.milestones
-    form = EndForm(posted(request), initial={"experience": earned.share})
+    form = EndForm(posted(request), initial={"experience": earned // max(len(heroes), 1)})
     if form.is_valid():
         encounters.end_encounter(actor_of(request), pk, form.cleaned_data["experience"] or 0)
         return done(request, to=f"{seat.campaign.get_absolute_url()}fight/")
-    form.fields["experience"].help_text = f"Its opponents are worth {earned.experience:,} in all."
+    form.fields["experience"].help_text = f"The opponents whom the party met are worth {earned:,} in all."
     intro = "Wounds stay. Cooldowns, timed effects and hits that still wait all end."
     return form_page(
         request,

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from characters.actions.state import second_wind_obstacle
 from characters.models.play import effect_key
-from characters.rules.damage import body_of
+from characters.rules.damage import SHIELD_LOSS, body_of
 from characters.rules.dice import Kind
 from characters.rules.sheet import Sheet
 from characters.rules.tables import CONDITION_PENALTY, HELPLESS_STEP
@@ -78,7 +78,7 @@ def _badges(fighter: Fighter, known: bool, is_gm: bool, effects: bool = True) ->
             (sheet.damage_reduction.total > 0, f"DR {sheet.damage_reduction.total}", ""),
         ]
     badges = [Badge(text, tone) for holds, text, tone in flags if holds]
-    for active in play.actives if effects else ():
+    for active in play.actives if effects and not (fighter.character.npc and fighter.down) else ():
         entry = sheet.library.entries.get(active.entry)
         if is_gm or is_public(sheet, active) or (known and not (entry and entry.status == "hidden")):
             badges.append(Badge(effect_name(sheet, active) + _rounds(active.rounds_left)))
@@ -165,6 +165,8 @@ def _steps(fighter: Fighter, is_gm: bool) -> list[tuple[str, str]]:
         steps.append(("seize", f"Act {'now' if is_gm else 'next'} (Destiny Point)"))
     if not second_wind_obstacle(sheet):
         steps.append(("second-wind", "Second wind"))
+    if sheet.shields.left < sheet.shields.most.total:
+        steps.append(("recharge", f"Recharge shields by {SHIELD_LOSS}"))
     return steps
 
 

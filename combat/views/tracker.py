@@ -18,7 +18,7 @@ from combat.models import Encounter
 from combat.models.fighters import Fighter, fighters_of, running_encounter, turn_after, upcoming
 from combat.rules import turns
 from combat.views import lines
-from combat.views.cards import Card, Viewer, card, open_cards
+from combat.views.cards import MOST_CARDS, Card, Viewer, card, open_cards
 from combat.views.encounters import listing
 from combat.views.order import drawn_rows
 
@@ -35,8 +35,8 @@ def _cards(encounter: Encounter, viewer: Viewer) -> list[Card]:
         return []
     waits = Q(campaign=encounter.campaign_id, open=True)
     if viewer.is_gm:
-        waits |= Q(provisional__isnull=False, moment__in=(encounter.moment, encounter.shown.moment))
-    earlier = attacks.filter(waits, pk__lt=latest.pk)
+        waits |= Q(answerable_in=encounter.passes)
+    earlier = attacks.filter(waits, pk__lt=latest.pk)[: 2 * MOST_CARDS]
     return [card(latest, viewer), *open_cards(earlier, viewer)]
 
 

@@ -7,7 +7,7 @@ from characters.actions.undo import undo
 from characters.models import Campaign, PlayState
 from characters.rules.refusal import Refusal
 from combat.actions import answers, encounters, resolving, turns, wounds
-from tests.combat.fight import Fight, last_event, told
+from tests.combat.fight import Fight, bare, last_event, told
 from tests.combat.reading import words
 
 
@@ -64,6 +64,44 @@ def test_a_late_answer_erases_nothing_that_came_after(duel, since):
     assert body(duel, "Adept") == before
 
 
+def test_a_late_answer_is_still_open_after_the_player_has_ended_the_turn(duel):
+    full, pending = duel.hp("Adept"), shoot(duel)
+    duel.end_turn("Kira")
+    answers.answer(duel.gm, pending.key, duel.keys["Adept"], "Deflect", "20")
+    assert body(duel, "Adept") == (full, 0)
+
+
+def test_a_late_answer_puts_later_hits_back_to_meet_the_opponent_as_it_then_stands(duel, table):
+    """The punch for 4 cannot be deflected. The last shot, for 14, reached only the lowered threshold."""
+    assert duel["Adept"].sheet.threshold.total == 15
+    full, first = duel.hp("Adept"), shoot(duel)
+    punch = duel.attack("Kira", "unarmed", "Adept", dice="19", damage_dice="2")
+    last = duel.attack("Kira", "Blaster Pistol", "Adept", dice="19", damage_dice="4 4 4")
+    assert body(duel, "Adept") == (full - 38, 2)
+    answers.answer(duel.gm, first.key, duel.keys["Adept"], "Deflect", "20")
+    assert body(duel, "Adept") == (full, 0)
+    undo(duel.gm, last_event().key)
+    assert body(duel, "Adept") == (full - 38, 2)
+    answers.answer(duel.gm, first.key, duel.keys["Adept"], "Deflect", "20")
+    assert words(table.client(table.gm).get(duel.page)).count("Waiting to be applied") == 2
+    resolving.apply(duel.gm, punch.key)
+    answers.answer(duel.gm, last.key, duel.keys["Adept"], "Deflect", "1")
+    resolving.apply(duel.gm, last.key)
+    assert body(duel, "Adept") == (full - 18, 0)
+
+
+def test_a_grenade_cannot_be_deflected_but_autofire_can(table):
+    fight = Fight(table)
+    fight.add("Trooper", classes="soldier 4", npc=True, gear="frag-grenade blaster-rifle")
+    fight.start(table.character("jedi 4", has="deflect use-the-force", gear="lightsaber"))
+    grenade = fight.attack("Trooper", "Frag Grenade", "Kira", dice="19", damage_dice="1 1 1 1")
+    burst = fight.attack(
+        "Trooper", "Blaster Rifle", "Kira", dice="20", damage_dice="1 1 1", situations=["autofire"]
+    )
+    assert burst.exchange.attack.area
+    assert [each.exchange.targets[0].answers for each in (grenade, burst)] == [(), ("Deflect",)]
+
+
 def test_hits_that_always_apply_at_once_take_no_answer(duel):
     encounters.edit_encounter(duel.gm, duel.pk, applying="at once")
     with pytest.raises(Refusal):
@@ -96,6 +134,46 @@ def test_an_ally_takes_the_damage_for_a_destiny_point(destined, table):
     assert "Oss spends a Destiny Point and takes it instead" in last_event().text
     with pytest.raises(Refusal):
         resolving.apply(destined.gm, pending.key)
+
+
+@pytest.fixture
+def escort(table):
+    """The Captain has Destiny Points, and so has Oss if he joins. Kira has spent hers."""
+    Campaign.objects.update(destiny_points=True)
+    fight = Fight(table)
+    fight.add("Trooper")
+    fight.add("Envoy", **bare(reflex=17))
+    fight.add("Captain", classes="soldier 2", npc=True)
+    return fight.start(table.character("soldier 2", destiny_points_spent=2))
+
+
+@pytest.mark.parametrize("target", ["Kira", "Envoy"])
+def test_the_gm_has_an_npc_take_a_hit_that_has_landed(escort, table, target):
+    full, captain = escort.hp(target), escort.hp("Captain")
+    pending = escort.attack("Trooper", "Rifle", target, dice="19", damage_dice="3 4")
+    assert escort.hp(target) == full - 7, "a wait would tell players that an NPC has a Destiny Point"
+    gm, player = table.client(table.gm), table.client(table.player)
+    assert ["Captain takes it" in words(each.get(escort.page)) for each in (gm, player)] == [True, False]
+    step = {"step": f"guard:{escort.keys[target]}:{escort.keys['Captain']}"}
+    assert [each.post(pending.get_absolute_url(), step).status_code for each in (player, gm)] == [409, 302]
+    assert (escort.hp(target), escort.hp("Captain")) == (full, captain - 7)
+    assert escort["Captain"].sheet.destiny_points.left == 1
+    assert last_event().text.endswith(f"{target}: hit. Captain takes it instead. Hurt.")
+
+
+def test_a_hero_takes_a_hit_for_an_npc_and_learns_none_of_its_numbers(escort, table):
+    PlayState.objects.filter(character__name="Kira").update(destiny_points_spent=0)
+    full, player = escort.hp("Kira"), table.client(table.player, htmx=True)
+    pending = escort.attack("Trooper", "Rifle", "Envoy", dice="19", damage_dice="3 4")
+
+    def guard(name):
+        step = f"guard:{escort.keys['Envoy']}:{escort.keys[name]}"
+        return player.post(pending.get_absolute_url(), {"step": step}).text
+
+    assert guard("Captain") == guard("Trooper") == "That character cannot take this hit for Envoy."
+    assert "Reflex" not in guard("Kira") + last_event().text
+    assert (escort.hp("Kira"), escort.hp("Envoy")) == (full - 7, 30)
+    assert not escort.attack("Kira", "unarmed", "Envoy", dice="20", damage_dice="1").open
 
 
 def test_a_destiny_point_buys_the_next_turn_once_in_an_encounter(destined, table):

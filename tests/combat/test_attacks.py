@@ -283,7 +283,7 @@ def test_force_powers_spend_a_use_and_do_what_their_data_says(duel, table):
     assert duel["Ven"].sheet.play.dark_side == 1
     with pytest.raises(Refusal, match="no uses left"):
         duel.attack("Ven", "force-lightning", "Trooper 1")
-    duel.attack("Ven", "vital-transfer", "Ven", dice="2")
+    duel.attack("Ven", "vital-transfer", "Trooper 2", dice="2")
     pending = duel.attack("Ven", "battle-strike", dice="14")
     resolving.roll_damage(mate, pending.key)
     assert duel["Ven"].sheet.actives["battle-strike"].amount == 2

@@ -121,6 +121,16 @@ def test_someone_moved_down_the_order_after_acting_gets_no_second_turn(fight):
     assert [fight.next() for _ in range(3)] == [(1, "Trooper"), (2, "Oss"), (2, "Kira")]
 
 
+@pytest.mark.parametrize("presses", [("Kira", "Oss"), ("Oss", "Kira")])
+def test_of_two_delayers_on_one_count_the_higher_modifier_leads(table, fight, presses):
+    fight["Oss"].character.adjustments.create(target="skill", subject="initiative", amount=1)
+    for name in ("Kira", "Oss"):
+        turns.delay(fight.gm, fight.keys[name])
+    for name in presses:
+        turns.resume(table.actor(fight[name].character.owner), fight.keys[name])
+    assert [fight.next() for _ in range(3)] == [(1, "Oss"), (1, "Kira"), (2, "Trooper")]
+
+
 @pytest.mark.parametrize("move", ["delay", "seize"])
 def test_an_effect_ends_on_the_count_it_began_on_though_that_combatant_has_moved(fight, move):
     Campaign.objects.update(destiny_points=True)

@@ -44,6 +44,14 @@ def test_vital_transfer_costs_half_of_what_it_heals(table, plan, toll):
     assert (fight["Oss"].sheet.play.damage, fight["Ven"].sheet.play.damage) == (8, toll)
 
 
+@pytest.mark.parametrize(("patient", "reason"), [("Ven", "someone else"), ("R5", "needs repair")])
+def test_vital_transfer_is_for_another_living_creature(table, patient, reason):
+    fight, healer = Fight(table), table.character("jedi 4", name="Ven", has="use-the-force vital-transfer")
+    fight.start(healer, table.character(name="R5", con=None, damage=20))
+    with pytest.raises(Refusal, match=reason):
+        fight.attack("Ven", "vital-transfer", patient, dice="19")
+
+
 def test_dark_healing_drains_by_class_level_for_a_force_point(table):
     more = {"has": "dark-healing improved-dark-healing", "damage": 30, "listed_levels": 10}
     fight = against_an_ogre(table, "jedi 7, sith-apprentice 3", **more)

@@ -64,7 +64,7 @@ def known(monkeypatch):
         for name in dir(Sheet):
             getattr(sheet, name, None)
         for ranged in (False, True):
-            sheet.blocks(ranged), sheet.attacks_against(ranged)
+            sheet.blocks(ranged, blast=True), sheet.attacks_against(ranged)
         power_line(sheet, replace(library.entries["force-lightning"], toggle="round"))
         sheet.rounds_of(library.entries["dodge"])
         sheet.standing.is_class_skill("deception")
