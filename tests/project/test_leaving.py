@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from characters.actions.campaigns import delete_campaign
-from characters.actions.members import set_role
+from characters.actions.members import remove_member, set_role
 from characters.models import Campaign, Character, Role
 from project.data.upkeep import do_round
 from project.models import User
@@ -90,6 +90,14 @@ def test_players_keep_their_characters_when_a_gm_deletes_everything(world, leave
         world.loner,
         world.deleted_hero,
     }
+
+
+def test_a_gm_with_no_players_takes_the_campaign_along(world, leave):
+    for member in world.campaign.members.exclude(user=world.gm):
+        remove_member(as_(world.gm), world.campaign.pk, member.user_id)
+    assert leave(world.gm).status_code == 302
+    assert not Campaign.objects.exists() and not Character.objects.filter(npc=True).exists()
+    assert Character.objects.filter(pk=world.hero.pk).exists()
 
 
 def test_the_only_admin_cannot_leave(world, leave):

@@ -132,6 +132,32 @@ def test_a_new_round_ends_its_toggles_and_counts_cooldowns_down(table):
     assert (kira.sheet.actives, Cooldown.objects.get().rounds_left) == ({}, 1)
 
 
+def test_a_new_round_brings_back_a_use_and_a_minute_ends_a_cooldown(table):
+    kira = Seated(table, has="bolt redirect-shot", cooldowns=(("bolt", 5),))
+    kira.do(play.change_uses, "redirect-shot", -1)
+    kira.refused("no use", play.change_uses, "redirect-shot", -1)
+    kira.do(play.next_round)
+    assert kira.sheet.uses["redirect-shot"].left == 1
+    kira.do(play.catch_breath)
+    assert kira.sheet.formula_talents["bolt"].ready_in == 0
+
+
+def test_bleeding_takes_its_amount_each_round(table):
+    aang = Seated(table, "aeromancer 5", species="human", ruleset="elemental", in_campaign=False)
+    aang.do(play.set_toggle, "bleeding", 3)
+    aang.do(play.next_round)
+    aang.do(play.next_round)
+    assert aang.sheet.play.damage == 6
+
+
+def test_bonus_hit_points_do_not_stack_and_go_first(table):
+    kira = Seated(table)
+    for amount in (6, 4):
+        kira.do(play.change_hit_points, "bonus", amount)
+    kira.do(play.change_hit_points, "damage", 8)
+    assert (kira.sheet.play.bonus_hit_points, kira.sheet.play.damage) == (0, 2)
+
+
 def test_a_toggle_takes_an_amount_up_to_its_limit_and_puts_out_its_group(table):
     kira = Seated(table, "soldier 3", str=14, has="power-attack")
     plain = kira.sheet.weapons["unarmed"].attack.total
@@ -178,6 +204,10 @@ def test_destiny_points_need_the_house_rule_and_stop_at_the_level(table):
     kira.refused("no more", play.change_destiny_points, 1)
     kira.do(play.trade_destiny)
     assert (kira.sheet.destiny_points.left, kira.sheet.force_points.left) == (1, 6 + 3)
+    kira.do(play.change_destiny_points, -1)
+    kira.refused("no Destiny Points", play.change_destiny_points, -1)
+    kira.do(play.change_destiny_points, 1)
+    assert kira.sheet.destiny_points.left == 1
 
 
 def test_elemental_d6_has_no_track_or_force(table):

@@ -300,3 +300,14 @@ def test_a_picker_finds_a_name_typed_with_a_phones_apostrophe(table):
 def test_the_last_level_promises_no_next_one(table, player):
     page = player.get(f"{table.character('scout 20').get_absolute_url()}build/").text
     assert "The highest level" in page and "Level 21 comes" not in page
+
+
+def test_picking_again_replaces_a_pick_in_its_own_slot_only(table, player):
+    kira = table.character("soldier 2", picks=[(1, "feat", "toughness"), (2, "bonus_feat", "quick-draw")])
+    feat, bonus = Pick.objects.order_by("pk")
+    post(player, kira, "1/pick", slot="feat", take="improved-defenses", replace=feat.pk)
+    post(player, kira, "1/pick", 409, slot="talent", take="melee-smash", replace=bonus.pk)
+    assert list(Pick.objects.order_by("pk").values_list("entry", flat=True)) == [
+        "improved-defenses",
+        "quick-draw",
+    ]
