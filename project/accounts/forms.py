@@ -33,13 +33,14 @@ class PlainPasswords(forms.BaseForm):
 
 class SignUpForm(PlainPasswords, auth.UserCreationForm[User]):
     username = auth.UsernameField(
-        max_length=NAME_LENGTH, help_text="What your table sees. Letters, digits and . _ - with no spaces."
+        max_length=NAME_LENGTH,
+        help_text="What your table sees. Letters, digits and . _ - with no spaces.",
+        error_messages={"invalid": "Leave out spaces and other signs, as in Ana_María."},
     )
 
     class Meta:
         model = User
         fields = ["username"]
-        error_messages = {"username": {"invalid": "Leave out spaces and other signs, as in Ana_María."}}
 
 
 class SignInForm(PlainPasswords, auth.AuthenticationForm):

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django import forms
-from django.utils.text import slugify
+from django.utils.text import capfirst, slugify
 
 from characters.forms.fields import offer
 from characters.forms.merging import MergingForm
@@ -33,7 +33,7 @@ class ProposalForm(forms.Form):
         super().__init__(data, initial={"name": name})
         targets = [*_QUICK_TARGETS * library.ruleset.d20, "hit_points", "speed"]
         targets += [join("skill", skill.slug) for skill in library.offered(Skill)]
-        named = [(each, target_phrase(*split(each), library)) for each in targets]
+        named = [(each, capfirst(target_phrase(*split(each), library))) for each in targets]
         offer(self, "target", [("", "None"), *named])
         if talent_of is None:
             del self.fields["tree"]
