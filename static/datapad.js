@@ -125,7 +125,7 @@
     if (triggeringEvent?.type === "change") toast(`Not saved. ${errors[0].message}`, "bad");
   });
   // Typing replaces a box's 0, where it would make 10 of 1.
-  on("focusin", ({ target }) => target.type === "number" && target.value === "0" && target.select());
+  on("focusin", ({ target }) => target.matches("[type=number], [inputmode=decimal]") && target.value === "0" && target.select());
 
   // Real dice are good for one roll.
   on("htmx:afterRequest", ({ detail }) => {

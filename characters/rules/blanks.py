@@ -1,6 +1,6 @@
 """What a new entry starts as: playable figures that its author then changes."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -62,6 +62,7 @@ def _usual_level(level: int) -> ClassLevel:
 
 
 _FEATURE = Feature(slug="", name="")
+_POWER = kinds.ForcePower(slug="", name="", kind="power", max_picks=0, uses=1, resets="encounter")
 # By the word in an address: each kind of entry, and the common kinds of feature.
 BLANKS: dict[str, Entry] = {
     **{name: kind(slug="", name="") for name, kind in KINDS.items()},
@@ -72,7 +73,8 @@ BLANKS: dict[str, Entry] = {
     "technique": replace(_FEATURE, kind="technique"),
     "secret": replace(_FEATURE, kind="secret"),
     "condition": replace(_FEATURE, kind="condition", toggle="held"),
-    "power": kinds.ForcePower(slug="", name="", kind="power", max_picks=0, uses=1, resets="encounter"),
+    "power": _POWER,
+    "weapon": kinds.Weapon(slug="", name="", adds_strength=True),
     "class": kinds.CharacterClass(
         slug="",
         name="",
@@ -97,8 +99,21 @@ BLANKS: dict[str, Entry] = {
 }
 
 
+def weapon_defaults(values: Mapping[str, Any], library: Library) -> dict[str, Any]:
+    """Books leave out what the group implies: that a rifle is ranged, and which ranges it has."""
+    fellows = [each for each in library.all(kinds.Weapon) if each.group and each.group == values.get("group")]
+    implied = bool(fellows) and all(each.ranged for each in fellows)
+    ranged = values.get("ranged", implied or values.get("range", "thrown") != "thrown")
+    ranges = [each.range for each in fellows if each.ranged]
+    usual = max(ranges, key=ranges.count, default="") if ranged else ""
+    return {"ranged": ranged, "range": usual, "adds_strength": not ranged}
+
+
 def blank_entry(word: str, library: Library | None = None) -> Entry:
-    """Without the d20 half, a class starts from the table of one that the library has."""
+    """Without the d20 half, a class starts from the table of one that the library has.
+
+    A power starts with the skill that the library's own roll.
+    """
     if word not in BLANKS:
         raise Refusal(f"“{word[:40]}” is not a kind of entry.")
     if (
@@ -110,4 +125,6 @@ def blank_entry(word: str, library: Library | None = None) -> Entry:
         return kinds.CharacterClass(
             slug="", name="", levels=tuple(replace(row, grants=()) for row in known[0].levels)
         )
+    if word == "power" and library and (powers := library.offered(kinds.ForcePower)):
+        return replace(_POWER, skill=powers[0].skill)
     return BLANKS[word]

@@ -210,3 +210,7 @@ def test_a_new_admin_can_open_the_admin(client, gm, kira):
     client.post(reverse("admin:project_user_change", args=[kira.pk]), changes)
     client.force_login(kira)
     assert client.get("/admin/").status_code == 200
+
+
+def test_a_space_in_a_username_is_named_as_the_trouble(db):
+    assert "Leave out spaces" in sign_up(first_admin_path(), "Ana María").text

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from django.http import QueryDict
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from characters.forms.library.controls import Control, select
@@ -14,7 +15,9 @@ from characters.forms.library.readback import scale_preview
 from characters.forms.library.tables import LevelTable, Part, Setting, Table
 from characters.models.library.desk import Desk, Edit
 from characters.models.library.pack import site_pack_names
-from characters.rules.entries import CostScale, Entry, Ruleset, TalentTree
+from characters.rules.blanks import weapon_defaults
+from characters.rules.entries import CostScale, Entry, Ruleset, TalentTree, Weapon
+from characters.rules.library import Library
 from characters.rules.sentences import kind_name
 from characters.rules.validation import Fault, namesake
 
@@ -43,11 +46,32 @@ class _Status(Control):
 
 
 class _Main(Part):
+    def field(self, field: str, attributes: str = "", after: str = "") -> str:
+        if field == "group":
+            attributes = 'hx-post="" hx-trigger="change"'
+            after = format_html(
+                '<input type="hidden" name="group-had" value="{}">', self.values.get(field, "")
+            )
+        return super().field(field, attributes, after)
+
     def readbacks(self) -> dict[str, str]:
         scale = {field: self.values.get(field) for field in ("costs", "growth", "every")}
         if self.kind is CostScale and scale["costs"] and None not in scale.values():
             return {"costs-says": scale_preview(replace(CostScale(slug="", name=""), **scale))}  # type: ignore[arg-type]
         return super().readbacks()
+
+
+def _following_group(data: QueryDict, library: Library) -> QueryDict:
+    """What a weapon's group implies follows a change of group, unless its author has set it otherwise."""
+    had = data.get("group-had", data.get("group"))
+    before, after = (weapon_defaults({"group": group}, library) for group in (had, data.get("group")))
+    followed = data.copy()
+    for field, usual in before.items():
+        if usual == (field in data if isinstance(usual, bool) else data.get(field, "")):
+            followed.pop(field, None)
+            if after[field] is not False:
+                followed[field] = str(after[field])
+    return followed
 
 
 class EntryForm:
@@ -59,6 +83,8 @@ class EntryForm:
         without = {"ours"} if not desk.pack.site else set()
         self.sections: list[Section] = layout(start, without | ({"status"} if self.asks_to_reveal else set()))
         packs = site_pack_names() if isinstance(start, Ruleset) else {}
+        if data and isinstance(start, Weapon) and self.is_new:
+            data = _following_group(data, desk.library)
         setting = Setting(desk.library, packs, data)
         self.main = _Main(type(start), "", setting)
         self.tables: dict[str, Table] = {}

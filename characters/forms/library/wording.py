@@ -218,7 +218,7 @@ _WORDING: dict[type, dict[str, tuple[str, str]]] = {
         "availability": ("Availability", "Such as licensed, restricted or rare."),
     },
     kinds.Weapon: {
-        "group": ("Group", "The proficiency that it needs."),
+        "group": ("Group", "The proficiency that it needs. A new weapon takes its group’s usual range."),
         "everyone": ("Everyone has it", "As with an unarmed strike."),
         "ranged": ("Ranged", "It attacks with Dex."),
         "size": ("Size", "Smaller than its wielder is light; larger needs two hands."),

@@ -12,7 +12,7 @@ from characters.models.library.storage import columns_of, model_of
 from characters.packs.spreadsheet import cells
 from characters.packs.spreadsheet.grid import Grid, read_grid
 from characters.packs.spreadsheet.kinds import SHEET_KINDS, headers
-from characters.rules.blanks import blank_entry
+from characters.rules.blanks import blank_entry, weapon_defaults
 from characters.rules.entries import CharacterClass, ClassLevel, Effect, Entry, TalentTree, Weapon
 from characters.rules.library import Library
 from characters.rules.references import pools_of
@@ -150,7 +150,7 @@ class _EntryReader(_Reader):
             with self.cell(number, field):
                 values |= self.changes(replace(entry, **values), field, row[field], row)
         if isinstance(entry, Weapon) and entry.slug not in self.desk.library.entries:
-            values = self.weapon_defaults(values) | values
+            values = weapon_defaults(values, self.desk.library) | values
         if kind_name(entry) == "talent" and not (getattr(entry, "trees", ()) or "trees" in row):
             with self.cell(number, "trees"):
                 raise Refusal("A talent needs a tree, or nobody can pick it.")
@@ -209,15 +209,6 @@ class _EntryReader(_Reader):
             assert isinstance(found, CharacterClass)
             if added := [tree for tree in trees if tree not in found.trees]:
                 self.entries[slug] = replace(found, trees=(*found.trees, *added))
-
-    def weapon_defaults(self, values: dict[str, Any]) -> dict[str, Any]:
-        """Books leave out what the group implies: that a rifle is ranged, and which ranges it has."""
-        fellows = [each for each in self.desk.library.all(Weapon) if each.group == values.get("group")]
-        implied = bool(fellows) and all(each.ranged for each in fellows)
-        ranged = values.get("ranged", implied or values.get("range", "thrown") != "thrown")
-        ranges = [each.range for each in fellows if each.ranged]
-        usual = max(ranges, key=ranges.count, default="") if ranged else ""
-        return {"ranged": ranged, "range": usual, "adds_strength": not ranged}
 
 
 class _ClassReader(_Reader):

@@ -16,7 +16,7 @@ from characters.models.fields import NAME_LENGTH
 from characters.models.library.pack import site_pack_names
 from characters.packs.files import KIND_NAMES, entry_digest
 from characters.rules.blanks import BLANKS, blank_entry
-from characters.rules.entries import CharacterClass, Entry, Feature, Ruleset, TalentTree
+from characters.rules.entries import CharacterClass, Entry, Feature, Ruleset, TalentTree, Weapon
 from characters.rules.references import POOLS
 from characters.rules.sentences import kind_name
 from characters.views.library.place import Place, site_home
@@ -47,6 +47,10 @@ def _loose_ends(entry: Entry) -> Iterator[str]:
     """What is allowed, since it may be added later, but would leave a player stuck."""
     if isinstance(entry, Feature) and entry.kind == "talent" and not (entry.trees or entry.everyone):
         yield "It is in no talent tree, so nobody can pick it yet."
+    if isinstance(entry, Weapon) and not (
+        entry.group or {"unarmed", "natural", "special"} & {*entry.properties}
+    ):
+        yield "It is in no group, so no weapon group’s proficiency covers it yet."
     if isinstance(entry, CharacterClass):
         if entry.trained_skills and not entry.class_skills:
             yield "It trains skills, but has no class skills to train yet."

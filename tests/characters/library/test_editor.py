@@ -11,7 +11,7 @@ from characters.models import Event, Pack, Revision
 from characters.models.library.desk import Desk, campaign_pack
 from characters.models.library.stack import campaign_library, ruleset_library
 from characters.models.library.storage import CHILDREN, columns_of
-from characters.rules.blanks import BLANKS
+from characters.rules.blanks import BLANKS, blank_entry
 from characters.rules.entries import KINDS, Effect, Feature, Prerequisite
 from tests.building import shipped_library
 from tests.characters.library.pages import fields_of, send, words
@@ -48,7 +48,7 @@ def test_every_kind_can_be_added_with_little_more_than_a_name(editor, home, word
     page = send(editor, editor.get(f"{home}new/{word}/"), name="Odd Thing", **more)
     assert "Saved Odd Thing." in words(page)
     assert dataclasses.replace(
-        BLANKS[word],
+        blank_entry(word, shipped_library()),
         slug="odd-thing",
         name="Odd Thing",
         **{name: (value,) if name == "packs" else value for name, value in more.items()},
@@ -289,3 +289,23 @@ def test_an_unknown_pick_becomes_the_characters_own_homebrew_and_can_be_filled_i
     send(player, send(player, page, effects__1__target="will", effects__1__amount=2))
     assert (table.sheet(kira).will.total, table.sheet(kira).problems) == (13, [])
     assert table.client(table.gm).get(f"{base}homebrew/").status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ({"group": "pistols"}, (True, "pistol", False)),
+        ({"group": "advanced-melee-weapons"}, (False, "", True)),
+        ({"group": "pistols", "ranged": "on", "range": "rifle"}, (True, "rifle", False)),
+        ({"group": "simple-weapons", "adds_strength": None}, (False, "", False)),
+    ],
+)
+def test_a_new_weapon_attacks_as_its_group_does_unless_told_otherwise(editor, home, typed, expected):
+    send(editor, editor.get(f"{home}new/weapon/"), name="Odd Gun", damage="2d6", **typed)
+    weapon = stored("odd-gun")
+    assert (weapon.ranged, weapon.range, weapon.adds_strength) == expected
+
+
+def test_a_new_power_rolls_the_usual_skill(editor, home):
+    send(editor, editor.get(f"{home}new/power/"), name="Odd Power")
+    assert stored("odd-power").skill == "use-the-force"
