@@ -229,7 +229,7 @@ _WORDING: dict[type, dict[str, tuple[str, str]]] = {
         "range": ("Range", "The row of the range table."),
         "area": ("Area", "For grenades and the like."),
         "area_squares": ("Area in squares", "The radius or length."),
-        "shots": ("Shots", "Before reloading. 0 does not count them."),
+        "shots": ("Shots", "Before reloading. It is shown, and not counted down."),
         "adds_strength": ("Adds Strength", "To damage, as melee and thrown weapons do."),
         "properties": ("Properties", "Effects can test for these."),
     },
