@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from characters.rules.choices import Active
 from characters.rules.damage import Body
 from characters.rules.entries import Feature, ForcePower
 from characters.rules.formula_talents import TalentLine
@@ -174,6 +175,21 @@ def situations(chosen: Option) -> list[Feature]:
         return feature.everyone, not feature.toggle_group, feature.toggle_group, -worth
 
     return sorted(found, key=place)
+
+
+def counting(chosen: Option) -> list[Active]:
+    """The effects that are on and that change this attack."""
+    sheet = chosen.sheet
+
+    def matters(active: Active) -> bool:
+        feature = sheet.library.find(Feature, active.entry)
+        if feature and any(effect.target in _ATTACK_SWITCHES for effect in feature.effects):
+            return not chosen.power
+        others = (each for each in sheet.play.actives if each is not active)
+        without = options(profiles.with_actives(sheet, others)).get(chosen.key)
+        return without is None or (without.attack, without.power_line) != (chosen.attack, chosen.power_line)
+
+    return list(filter(matters, sheet.play.actives))
 
 
 def put_into(chosen: Option) -> list[Feature]:

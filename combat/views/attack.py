@@ -129,7 +129,7 @@ def attack(request: HttpRequest, pk: int, key: str) -> HttpResponse:
         attacking=attacking,
         situations=options.situations(chosen),
         covers=options.covers(sheet) if chosen.opposed and targets else [],
-        active=[effect_name(sheet, active) for active in sheet.play.actives],
+        active=[effect_name(sheet, active) for active in options.counting(chosen)],
         out_of_turn=bool(fighter.encounter) and not fighter.has_turn,
         copy=copy,
     )

@@ -75,6 +75,21 @@ def test_two_gms_pressing_next_turn_together_advance_one_turn(site, table, fight
         assert fight.turn == expected
 
 
+def test_a_player_and_a_gm_ending_a_turn_together_advance_one_turn(site, table, fight):
+    moment = fight.encounter.moment
+    presses = {
+        table.gm: (f"/encounters/{fight.pk}/next/", {"moment": moment}),
+        table.player: (f"/combatants/{fight.keys['Kira']}/", {"step": f"done:{moment}"}),
+    }
+
+    def press(visitor):
+        return [visitor.post(*each, htmx=True).status for each in presses.values()]
+
+    # The player is refused the GM's button, and the GM presses both.
+    assert at_once(site, list(presses), press) == [[204, 204], [404, 204]]
+    assert fight.turn == (1, "Walker")
+
+
 def test_no_secret_of_a_fight_sends_a_player_a_frame(site, table):
     fight = ambush(table)
 

@@ -373,6 +373,26 @@ def test_the_dialog_offers_only_situations_that_change_this_attack(fight, table,
     assert table.client(table.mate).get(f"/characters/{kira.pk}/attack/{key}/").status_code == 403
 
 
+@pytest.mark.parametrize(
+    ("used", "counted"),
+    [
+        ("Lightsaber", "Prone, Battle Strike"),
+        ("force-slam", "Force Point in a Power"),
+        ("strike", "Prone, Battle Strike"),
+    ],
+)
+def test_the_dialog_names_only_the_effects_that_change_this_attack(table, used, counted):
+    has, on = (
+        "use-the-force surge battle-strike force-slam",
+        "surge:3 prone battle-strike force-point-in-a-power",
+    )
+    ven = table.character("jedi 4", has=has, gear="lightsaber", on=on)
+    page = table.client(table.player).get(
+        f"/characters/{ven.pk}/attack/{weapon_key(table.sheet(ven), used)}/"
+    )
+    assert ", ".join(page.context["active"]) == counted
+
+
 def test_keeping_a_roll_as_it_is_reaches_the_other_screens(duel, table):
     pending = duel.attack("Ven", "battle-strike", dice="15")
     assert pending.open
