@@ -44,7 +44,7 @@
   }
 
   // A key pressed while the page is catching up waits, so that it acts on what the last one brought.
-  let behind = false, giveUp;
+  let behind = false, requests = 0, giveUp;
   const queue = [];
   function replay(key) {
     const focused = document.activeElement;
@@ -54,14 +54,21 @@
     else press(key);
   }
   function caughtUp() {
+    // Someone else's change can be drawn while the reader's own request is still out.
+    if (requests) return;
     behind = false;
     clearTimeout(giveUp);
     while (queue.length && !behind) replay(queue.shift());
   }
-  function fallBehind() {
+  function fallBehind({ detail: { xhr } }) {
     behind = true;
+    requests++;
+    xhr.addEventListener("loadend", () => requests--);
     clearTimeout(giveUp);
-    giveUp = setTimeout(() => caughtUp((queue.length = 0)), 5000);
+    giveUp = setTimeout(() => {
+      queue.length = 0;
+      behind = false;
+    }, 5000);
   }
   on("htmx:beforeSend", fallBehind);
   on("live:afterPatch", () => setTimeout(caughtUp));

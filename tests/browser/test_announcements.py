@@ -53,7 +53,8 @@ def test_the_tracker_says_whose_turn_it_is_and_what_an_attack_did(visit, table, 
     gm.keyboard.press("n")
     hears(gm, "Round 1. Kira.")
     hears(player, "Your turn: Kira.")
-    player.keyboard.type("11")
+    player.keyboard.press("1")
+    player.get_by_role("dialog").get_by_role("button", name="Trooper").press("Enter")
     for page in (gm, player):
         hears(page, "Kira: Blaster Pistol")
         assert any(re.search(r"(?i)(hit|miss) Trooper", said) for said in page.evaluate("heard"))

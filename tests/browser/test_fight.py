@@ -153,6 +153,23 @@ def test_a_whole_fight_by_keyboard(visit, table):
     wait_for(lambda: Encounter.objects.get().status == "ended", "the fight to end")
 
 
+def test_a_key_waits_for_its_dialog_though_a_live_update_comes_first(visit, table):
+    fight = Fight(table)
+    fight.add("Trooper", **bare(hp=200))
+    kira = table.character("soldier 4", gear="blaster-pistol")
+    page = visit(table.player, fight.start(kira, order=["Kira", "Trooper"]).page)
+    page.clock.install()
+    held = []
+    page.route("**/attack/**", lambda route: held.append(route), times=1)
+    page.keyboard.type("11")
+    page.evaluate("document.dispatchEvent(new Event('live:afterPatch'))")
+    page.clock.run_for(1)
+    while not held:
+        page.wait_for_timeout(20)
+    held[0].continue_()
+    expect(page.locator("#results")).to_contain_text("Kira: Blaster Pistol")
+
+
 def test_a_live_update_keeps_what_the_gm_has_ticked_and_typed(visit, table):
     fight = Fight(table)
     fight.add("Trooper")
