@@ -1,4 +1,4 @@
-"""Refusals that hold for every URL."""
+"""What holds for every URL."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,6 +10,18 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.template.defaultfilters import filesizeformat
 
 from project.views import trouble
+
+
+@dataclass
+class StoreNothing:
+    """A page that a browser kept would come back with old numbers, or with a GM's secrets after sign-out."""
+
+    get_response: Callable[[HttpRequest], HttpResponse]
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        response = self.get_response(request)
+        response.headers.setdefault("Cache-Control", "no-store")
+        return response
 
 
 @dataclass

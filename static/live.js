@@ -181,9 +181,8 @@
     socket.onclose = () => changed(lost());
   }
   on("visibilitychange", refresh);
-  // Back shows the page as the browser kept it, and a character in no campaign has no socket to catch up by.
-  const cameBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
-  if (!status.dataset.socket) return on("pageshow", ({ persisted }) => (persisted || cameBack) && changed(), window);
+  // Back can show the page as it was left, and a character in no campaign has no socket to catch up by.
+  if (!status.dataset.socket) return on("pageshow", ({ persisted }) => persisted && changed(), window);
   connect();
   // A phone that slept holds a socket that looks open and is dead.
   on("visibilitychange", () => document.hidden || connect());

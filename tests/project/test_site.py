@@ -21,6 +21,10 @@ def test_static_files_are_compressed_and_cached_under_a_url_that_names_their_con
     assert b"htmx" in gzip.decompress(b"".join(response.streaming_content))
 
 
+def test_a_browser_keeps_no_page_to_show_after_sign_out(table):
+    assert table.client(table.gm).get(table.campaign.get_absolute_url())["Cache-Control"] == "no-store"
+
+
 def test_what_no_database_can_be_asked_is_refused_first(table):
     gm = table.client(table.gm)
     assert gm.post(f"/encounters/{2**63}/change/", {"do": "better"}).status_code == 404
