@@ -71,7 +71,8 @@ def seat_heroes(write: Write, encounter: Encounter, character_ids: Collection[in
     for state in states.exclude(pk__in=encounter.combatants.values("state")).select_related("character"):
         write.update(state, fighting_in_id=encounter.campaign_id, winded=False)
         for cooldown in Cooldown.objects.filter(state=state):
-            write.update(cooldown, counted=-1)
+            # The round in which a latecomer arrives has begun already, so it does not count.
+            write.update(cooldown, counted=encounter.shown_round if encounter.order else -1)
         seat = Combatant(
             encounter=encounter, character=state.character, state=state, name=state.character.name
         )
