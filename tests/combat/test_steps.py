@@ -8,6 +8,7 @@ from characters.models import Campaign
 from characters.rules.choices import Active
 from characters.rules.refusal import Refusal
 from combat.actions import assists, effects, encounters, resolving, turns, wounds
+from combat.models import PendingAttack
 from tests.combat.fight import Fight, bare, last_event, told
 from tests.combat.reading import words
 
@@ -33,7 +34,7 @@ def press(table, user, page, address, step, **fields):
 def test_a_force_point_adds_its_result_as_offensive_dice(fight, table):
     pending = fight.attack("Kira", "strike", "Trooper 1", by=table.gm, dice="1 1", defense_dice="6 1")
     press(table, table.player, fight.page, pending.get_absolute_url(), "force", dice="4")
-    exchange = type(pending).objects.get().exchange
+    exchange = PendingAttack.objects.get().exchange
     added = exchange.roll.dice[2:]
     assert (len(added), exchange.roll.total) == (4, 7 + sum(die.face >= 4 for die in added))
     assert (exchange.remarks, fight["Kira"].sheet.play.force_points_spent) == (
