@@ -1,3 +1,4 @@
+import random
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,13 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def seeded_dice(monkeypatch):
+    """A test rolls the same in every run. Servers that it starts still roll freely."""
+    dice = random.Random(0)
+    monkeypatch.setattr(random, "SystemRandom", lambda: dice)
 
 
 @pytest.fixture(scope="session")

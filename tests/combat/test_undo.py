@@ -220,7 +220,11 @@ class Evening(RuleBasedStateMachine):
         try:
             for user in (self.table.gm, self.table.player):
                 assert self.table.client(user).get(self.fight.page).status_code == 200
-            if not self.interleaves:
+            if self.interleaves:
+                # Hypothesis leaves some rules out of a run, so every run ends with a few undos out of order.
+                for which in range(min(len(self.steps), 6)):
+                    self.someone_undoes_a_step_of_their_own(7 * which)
+            else:
                 for events, _ in reversed(self.steps):
                     self.take_back(events, as_gm=True)
                 assert difference(self.start, snapshot()) == {}
@@ -259,5 +263,5 @@ def test_undoing_any_run_of_actions_restores_the_state_exactly(evening):
 
 def test_an_undo_never_erases_what_someone_else_has_changed(evening):
     tally = evening(interleaves=True)
-    assert tally["undone"] > 5
-    assert tally["refused"] > 0
+    assert tally["undone"] > 10
+    assert tally["refused"] > 10
