@@ -30,6 +30,8 @@ from project.campaign_files.schema import TABLES, Head, LogLine, Roll, checked_r
 
 MOST_HEAD_BYTES = 50_000_000
 MOST_LINE_BYTES = 2_000_000
+# What a line counts as, however short, so that a file of blank lines is soon too large.
+LEAST_LINE_BYTES = 250
 MOST_LOG_BYTES = 500_000_000
 EVENTS_A_WRITE = 1000
 # The rows made so far, by model, in the order of the file.
@@ -45,11 +47,12 @@ def _lines(file: IO[bytes]) -> Iterator[bytes]:
     most, left = MOST_HEAD_BYTES, MOST_HEAD_BYTES + MOST_LOG_BYTES
     try:
         while line := source.readline(most + 1):
-            left -= len(line)
+            left -= max(len(line), LEAST_LINE_BYTES)
             if len(line) > most or left < 0:
                 raise Refusal("This file is larger, unpacked, than a campaign can be.")
-            yield line
-            most = MOST_LINE_BYTES
+            if line.strip():
+                yield line
+                most = MOST_LINE_BYTES
     except (OSError, EOFError, zlib.error):
         raise Refusal("This file is damaged or was cut short. Export the campaign again.") from None
 

@@ -145,6 +145,7 @@ def test_every_table_of_a_campaign_is_in_the_file_or_left_out_on_purpose():
         (lambda content, lines: as_file([lines[0] | {"tables": {}}, *lines[1:]]), "no play state"),
         (lambda content, lines: as_file([*lines[:-1], lines[-1] | {"rolls": [{}]}]), "rolls.0.total"),
         (lambda content, lines: gzip.compress(as_file(lines[:1]) + b" " * 3_000_000), "larger, unpacked"),
+        (lambda content, lines: gzip.compress(b"\n" * 3_000_000), "larger, unpacked"),
     ],
 )
 def test_a_bad_file_is_refused_and_leaves_nothing(played, damage, reason):
@@ -152,6 +153,12 @@ def test_a_bad_file_is_refused_and_leaves_nothing(played, damage, reason):
     response = upload(played, damage(content, lines_of(content)))
     assert (response.status_code, Campaign.objects.count()) == (422, 1)
     assert reason in response.text
+
+
+def test_blank_lines_are_passed_over(played):
+    lines = as_file(lines_of(exported(played, played.gm, played.campaign)))
+    upload(played, b"\n" + lines.replace(b"\n", b"\r\n \r\n"))
+    assert battle(Campaign.objects.exclude(pk=played.campaign.pk).get()) == battle(played.campaign)
 
 
 def test_junk_in_any_field_is_refused_or_gives_a_campaign_that_opens(played):
