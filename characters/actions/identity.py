@@ -80,7 +80,7 @@ def describe(actor: Actor, character_id: int, changed: Mapping[str, str | int]) 
         old_name, shown = character.name, dict(changed)
         if "species" in changed:
             species = before.library.find(Species, str(changed["species"]))
-            if species is None or species.status != "open" or species.slug in before.house.banned:
+            if species is None or not species.is_available or species.slug in before.house.banned:
                 raise Refusal("Choose a species from the list.")
             shown["species"] = species.name
             # A size picked for the old species, or a missing Con, would be wrong for the new one.

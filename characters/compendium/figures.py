@@ -97,7 +97,15 @@ def _power(entry: entries.ForcePower, library: Library) -> Figures:
     yield "Damage", entry.damage
     yield "On a miss", "Half damage" * entry.half_on_miss
     yield "On a hit", counted(entry.steps, "step down the track", "steps down the track")
-    yield "Uses", "One for each pick, back after a minute’s rest"
+    back = (
+        "a night’s rest"
+        if entry.resets == "day"
+        else "a round"
+        if entry.resets == "round"
+        else "a minute’s rest"
+    )
+    yield "Uses", f"{entry.uses if entry.uses > 1 else 'One'} for each pick, back after {back}"
+    yield "Costs", entry.cost_in_points and f"A {entry.cost_in_points}"
 
 
 @figures.register
@@ -138,7 +146,7 @@ def _weapon(entry: entries.Weapon, library: Library) -> Figures:
     )
     bands = RANGES.get(entry.range, ())[: 3 if "inaccurate" in entry.properties else None]
     yield "Range bands end at", f"{', '.join(map(str, bands))} squares" if bands else ""
-    yield "Area", f"{entry.area_squares}-square {entry.area}" if entry.area else ""
+    yield "Area", f"{entry.area_squares}-square {entry.area}" if entry.area_squares else entry.area
     yield "Shots", str(entry.shots or "")
     yield "Size", "" if own_body else entry.size.capitalize()
     yield "Properties", ", ".join(entry.properties).replace("-", " ").replace(" dr", " DR")

@@ -13,7 +13,7 @@ from characters.rules.choices import Choices, Possession
 from characters.rules.effects import Ledger, Source, about, score_facts
 from characters.rules.entries import Armor, Effect, Feature, HitLocation, Item, Weapon
 from characters.rules.features import feature_effects
-from characters.rules.library import Library, split
+from characters.rules.library import Library, join
 from characters.rules.numbers import Number, Part, nonzero
 from characters.rules.reach import OF_ONE_WEAPON
 from characters.rules.standing import Held
@@ -82,11 +82,13 @@ class Bearer:
         ledger.scales = dict(standing.ledger.scales)
         granted = self._granted_by_items()
         self.held = standing.held | granted
-        ledger.facts |= {f"has:{slug}" for slug, _ in self.held}
+        ledger.facts |= {f"has:{name}" for key in granted for name in (key[0], join(*key))}
         self._add_features(granted)
         self._add_actives()
-        self.own_attacks = self._own_attacks()
         self._add_items()
+        self.own_attacks = self._own_attacks()
+        for weapon in (*library.common_weapons, *self.own_attacks):
+            self._add_item(weapon, Source(weapon.name, weapon.slug), weapon.slug, equipped=True)
         self._add_adjustments()
         self.armor = self._worn()
 
@@ -133,7 +135,7 @@ class Bearer:
         return min(most, self.standing.bab) if feature.toggle_bab else most
 
     def _own_attacks(self) -> dict[Weapon, Feature | None]:
-        """The attacks that features give, each with the feature whose price a use of it pays."""
+        """The attacks that features and items give, each with the feature whose price a use of it pays."""
         find = self.library.find
         return {
             weapon: find(Feature, line.source.slug)
@@ -149,12 +151,17 @@ class Bearer:
         return Owned(possession, item, name, each * possession.quantity)
 
     def _granted_by_items(self) -> dict[tuple[str, str], Held]:
+        """A feature that the character has already gains one more pick, if it can be taken again."""
+        standing = self.standing
         return {
-            (slug, choice): Held(feature, choice, owned.name, self.level)
-            for owned in self.inventory
-            if owned.item and owned.possession.carried
-            for slug, choice in map(split, owned.item.grants)
-            if (feature := self.library.find(Feature, slug))
+            (feature.slug, choice): Held(
+                feature, choice, name, self.level, standing.times(feature.slug, choice) + 1
+            )
+            for possession, item, name, _ in self.inventory
+            if item and item.grants and possession.carried
+            if possession.equipped or not isinstance(item, Armor)
+            for feature, choice in self.library.brought_by(item)
+            if not standing.is_full(feature, choice)
         }
 
     def _add_features(self, granted: Mapping[tuple[str, str], Held]) -> None:
@@ -182,8 +189,6 @@ class Bearer:
 
     def _add_items(self) -> None:
         ledger, weapons = self.ledger, 0
-        for weapon in (*self.library.common_weapons, *self.own_attacks):
-            self._add_item(weapon, Source(weapon.name, weapon.slug), weapon.slug, equipped=True)
         worn: Counter[str] = Counter()
         for possession in self.choices.possessions:
             worn[possession.item] += possession.quantity * possession.equipped

@@ -1,5 +1,6 @@
 """What a new entry starts as: playable figures that its author then changes."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
@@ -99,6 +100,16 @@ BLANKS: dict[str, Entry] = {
 }
 
 
+def unplayed(ruleset: kinds.Ruleset) -> set[str]:
+    """The words for kinds of entry that belong to a half of the rules that this ruleset lacks."""
+    d20, pools = (
+        ("weapon", "weapon_group", "power", "technique", "secret"),
+        ("formula_talent", "hit_location"),
+    )
+    priced = ruleset.pools or ruleset.rank_scale
+    return {*d20 * (not ruleset.d20), *pools * (not ruleset.pools), *["cost_scale"] * (not priced)}
+
+
 def weapon_defaults(values: Mapping[str, Any], library: Library) -> dict[str, Any]:
     """Books leave out what the group implies: that a rifle is ranged, and which ranges it has."""
     fellows = [each for each in library.all(kinds.Weapon) if each.group and each.group == values.get("group")]
@@ -112,7 +123,7 @@ def weapon_defaults(values: Mapping[str, Any], library: Library) -> dict[str, An
 def blank_entry(word: str, library: Library | None = None) -> Entry:
     """Without the d20 half, a class starts from the table of one that the library has.
 
-    A power starts with the skill that the library's own roll.
+    A power starts with the skill that the library's own roll, and a species with their usual hit dice.
     """
     if word not in BLANKS:
         raise Refusal(f"“{word[:40]}” is not a kind of entry.")
@@ -122,9 +133,12 @@ def blank_entry(word: str, library: Library | None = None) -> Entry:
         and not library.ruleset.d20
         and (known := library.offered(kinds.CharacterClass))
     ):
+        levels = tuple(replace(row, grants=()) for row in known[0].levels)
         return kinds.CharacterClass(
-            slug="", name="", levels=tuple(replace(row, grants=()) for row in known[0].levels)
+            slug="", name="", hit_die=known[0].hit_die, hit_dice=known[0].hit_dice, levels=levels
         )
+    if word == "species" and library and (formulas := [s.hit_dice for s in library.offered(kinds.Species)]):
+        return kinds.Species(slug="", name="", hit_dice=max(formulas, key=Counter(formulas).__getitem__))
     if word == "power" and library and (powers := library.offered(kinds.ForcePower)):
         return replace(_POWER, skill=powers[0].skill)
     return BLANKS[word]

@@ -3,7 +3,7 @@
 Effects are tested and valued when a number asks for them, so the order they were added in changes no total.
 """
 
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Set
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -90,6 +90,14 @@ class Ledger:
         self.scales_used |= other.scales_used
         for target, lines in other._lines.items():
             self._lines.setdefault(target, []).extend(lines)
+
+    def relevel(self, class_level: Callable[[str], int]) -> None:
+        """Give each source the class level that its slug has now."""
+        for lines in self._lines.values():
+            for place, line in enumerate(lines):
+                if line.effect.scale == "class_level":
+                    source = line.source._replace(class_level=class_level(line.source.slug))
+                    lines[place] = line._replace(source=source)
 
     def lines(self, target: str) -> list[Line]:
         """Whether or not they hold."""

@@ -77,6 +77,10 @@ class Entry(Strict):
     effects: tuple[Effect, ...] = ()
     prerequisites: tuple[Prerequisite, ...] = ()
 
+    @property
+    def is_available(self) -> bool:
+        return self.status in ("open", "hidden")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Ruleset(Entry):
@@ -193,6 +197,8 @@ class Language(Entry):
 
 @dataclass(frozen=True, kw_only=True)
 class TalentTree(Entry):
+    """Its prerequisites hold for each of its talents."""
+
     # Otherwise only the classes that list the tree offer it.
     any_class: bool = False
 
@@ -222,6 +228,10 @@ class Feature(Entry):
     costs_destiny_point: bool = False
 
     @property
+    def is_picked(self) -> bool:
+        return not self.everyone and self.kind not in ("situation", "condition")
+
+    @property
     def cost_in_points(self) -> str:
         points = ["Force Point"] * self.costs_force_point + ["Destiny Point"] * self.costs_destiny_point
         return " and a ".join(points)
@@ -237,7 +247,7 @@ class Tier(Strict):
 
 @dataclass(frozen=True, kw_only=True)
 class ForcePower(Feature):
-    """Each pick is one use. A power with a toggle is switched on with its tier's number as the amount."""
+    """Each pick gives its `uses`, at least one. A toggle goes on with its tier's number as the amount."""
 
     skill: str = ""
     action: str = ""
@@ -322,7 +332,7 @@ class WeaponGroup(Entry):
 class Item(Entry):
     """An item's effects apply while it is equipped; a weapon's attack effects apply to it alone.
 
-    Its grants last while it is carried.
+    Its grants last while it is carried or, for armor, worn.
     """
 
     cost: int | None = None
@@ -347,6 +357,10 @@ class Weapon(Item):
     shots: int = 0
     adds_strength: bool = False
     properties: Slugs = ()
+
+    @property
+    def is_held(self) -> bool:
+        return {"unarmed", "natural", "special"}.isdisjoint(self.properties)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,10 +9,9 @@ from characters.rules.choices import Purchase
 from characters.rules.entries import CostScale, FormulaTalent, Improvement
 from characters.rules.formula import Formula, parse
 from characters.rules.numbers import Number, Part, nonzero
-from characters.rules.vocabulary import IMPROVEMENTS
+from characters.rules.vocabulary import DICE_KINDS, IMPROVEMENTS
 from characters.rules.weapons import Riders, riders
 
-DICE_KINDS = ("offensive", "defensive", "damage")
 # Far above what any table's points can buy, and low enough that every pool stays rollable.
 MOST_PURCHASES = 100
 

@@ -1,6 +1,6 @@
 """A stack of packs resolved into the one set of entries that a character or a table plays with."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TypeVar, cast
 
@@ -63,6 +63,14 @@ class Library:
 
     def conditions_with(self, target: str) -> list[Feature]:
         return [each for each in self.conditions if any(effect.target == target for effect in each.effects)]
+
+    def brought_by(self, entry: Entry) -> Iterator[tuple[Feature, str]]:
+        """Each feature that it grants, with its choice, and those that they grant in turn."""
+        references = list(dict.fromkeys(entry.grants))
+        for slug, choice in map(split, references):
+            if feature := self.find(Feature, slug):
+                references += [each for each in dict.fromkeys(feature.grants) if each not in references]
+                yield feature, choice
 
     def ability_name(self, ability: str) -> str:
         return self.ruleset.wis_label if ability == "wis" else ABILITIES[ability]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from characters.rules.advancement import advance, up_to, why_increase_closed
 from characters.rules.choices import Build
-from characters.rules.entries import CharacterClass, Entry, Feature, Language, Skill
+from characters.rules.entries import CharacterClass, Entry, Feature, Language, Skill, TalentTree
 from characters.rules.library import Library, split
 from characters.rules.prerequisites import met
 from characters.rules.slots import (
@@ -55,8 +55,9 @@ def without(build: Build, pick_id: int | None) -> Build:
 @lru_cache(maxsize=64)
 def candidates(kind: str, library: Library) -> Mapping[str, Entry]:
     """Every entry of the kind that a slot takes, by slug and in the order of their names."""
+    retired = {tree.slug for tree in library.all(TalentTree) if tree.status == "retired"}
     features = (
-        f for f in library.offered(Feature) if not f.everyone and f.kind not in ("situation", "condition")
+        f for f in library.offered(Feature) if f.is_picked and not (f.trees and retired.issuperset(f.trees))
     )
     found: Iterable[Entry]
     if kind == "ability":

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from characters.rules.effects import waits_on_toggle
 from characters.rules.entries import CharacterClass, Effect, Entry, Feature, HitLocation, Item, Species
-from characters.rules.library import Library
+from characters.rules.library import Library, split
 from characters.rules.sentences import fact_phrase
 from characters.rules.vocabulary import TARGETS, WEAPON_PROPERTIES
 
@@ -68,8 +68,7 @@ OF_THE_BUILD = frozenset(
 )
 _LASTING = {"has:", "trained:"}
 _BUILT = {*_LASTING, "score:"}
-_SWITCHED = {*_LASTING, "on:"}
-_WIELDING = {*_SWITCHED, "wielding:", "wielding-two"}
+_WIELDING = {*_LASTING, "on:", "wielding:", "wielding-two"}
 _ARMORED = {*_WIELDING, "armored", "armor:", "armor-proficient"}
 _SCORED = {*_ARMORED, "score:"}
 # What is known of the bearer, for the targets that `Bearer` settles before it knows everything.
@@ -77,8 +76,7 @@ _SO_FAR = {
     **dict.fromkeys(OF_THE_BUILD, _BUILT),
     "toggle_limit": set(),
     "fallen": set(),
-    "own_attack": _SWITCHED,
-    "armor_proficient": _WIELDING,
+    **dict.fromkeys(("own_attack", "armor_proficient"), _WIELDING),
     **dict.fromkeys(("armor_bonus", "armor_fortitude", "max_dex", "ability"), _ARMORED),
     **dict.fromkeys(("bab", "bdb", "helpless", "keep_dex", "flat_footed", "hit_points"), _SCORED),
 }
@@ -105,18 +103,52 @@ def _untestable(effect: Effect, library: Library) -> Iterator[tuple[str, str]]:
                 yield field, f"This target cannot depend on “{fact_phrase(fact, library)}”: {why}.{advice}"
 
 
+def can_be_on(entry: Entry | None) -> bool:
+    return isinstance(entry, HitLocation) or bool(entry and (waits_on_toggle(entry) or _is_condition(entry)))
+
+
+def _is_condition(entry: Entry) -> bool:
+    return isinstance(entry, Feature) and entry.kind == "condition"
+
+
+def _unsupported(effect: Effect, entry: Entry, library: Library) -> Iterator[tuple[str, str]]:
+    """What the effect needs of its own entry, or of one that it names."""
+    if not getattr(entry, "toggle_most", 0):
+        if effect.scale == "toggle":
+            yield "scale", "No amount is chosen until the entry has a switch with a largest amount."
+        if effect.target == "toggle_limit":
+            yield "target", "This needs a switch with a largest amount."
+    if effect.target == "fallen" and not _is_condition(entry):
+        yield "target", "This belongs on a condition."
+    if effect.target == "size_scores" and isinstance(entry, Species):
+        yield "target", "A species’ own adjustments include its size. Give it effects on its scores."
+    named = library.find(Feature, split(effect.subject)[0])
+    if effect.target == "uses" and named and not (named.uses or named.kind == "power"):
+        yield "subject", f"{named.name} has no limit on its uses."
+    if effect.target == "rounds" and named and not named.toggle:
+        yield "subject", f"{named.name} has no switch."
+    for field in ("when", "unless"):
+        for prefix, slug in map(split, getattr(effect, field)):
+            if prefix == "chosen" and not isinstance(entry, Feature):
+                yield field, "Only a feature asks for a choice."
+            if prefix == "on" and not can_be_on(library.entries.get(slug)):
+                yield field, f"{library.name(slug)} has no switch, so it is never on."
+
+
 def out_of_reach(effect: Effect, entry: Entry, library: Library) -> Iterator[tuple[str, str]]:
     """Each field of the entry's effect that would keep it from ever counting, and why."""
     if not isinstance(entry, Feature | CharacterClass | Species | Item | HitLocation):
         yield "target", "No character holds this kind of entry. Put the effect on a feature."
         return
-    passing = waits_on_toggle(entry) or (isinstance(entry, Feature) and entry.kind == "condition")
-    if effect.target in OF_THE_BUILD and (passing or isinstance(entry, Item | HitLocation)):
+    if effect.target in OF_THE_BUILD and (can_be_on(entry) or isinstance(entry, Item)):
         yield "target", "This changes the build, so it needs a class, a species or a feature with no toggle."
     yield from _untestable(effect, library)
+    yield from _unsupported(effect, entry, library)
     if effect.scale == "force_points" and effect.target in _BEFORE_FORCE_POINTS:
         yield "scale", "This target is worked out before Force Points are."
     if effect.scale == "quantity" and not isinstance(entry, Item):
         yield "scale", "Only an item has a number equipped."
-    if effect.scale == "class_level" and not isinstance(entry, Feature | CharacterClass):
-        yield "scale", "Only a class or a feature has a class level."
+    if effect.scale == "class_level" and (
+        _is_condition(entry) or not isinstance(entry, Feature | CharacterClass)
+    ):
+        yield "scale", "Only a class, or a feature that is held, has a class level."

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 from characters.rules import entries as kinds
 from characters.rules.choices import Choices
-from characters.rules.effects import waits_on_toggle
 from characters.rules.entries import Effect, Entry, Feature, Prerequisite
 from characters.rules.library import Library, join, split
+from characters.rules.reach import can_be_on
 from characters.rules.sentences import fact_phrase
 from characters.rules.slots import choices_for
 from characters.rules.tables import ABILITIES, ARMOR_CHECK_PENALTY, DEFENSES, MOST_SCORE_TESTED, SIZES
@@ -67,6 +67,19 @@ POOLS = {
     # Packs lie outside any one library, so the site checks these.
     "pack": Pool("a pack"),
     "anything": Pool("an entry", (Entry,)),
+    "bannable": Pool(
+        "something that a player picks or buys",
+        (
+            Feature,
+            kinds.CharacterClass,
+            kinds.Species,
+            kinds.Skill,
+            kinds.Language,
+            kinds.TalentTree,
+            kinds.Item,
+            kinds.SuggestedBuild,
+        ),
+    ),
     "nothing": Pool("needed here"),
 }
 
@@ -242,8 +255,7 @@ def _facts(library: Library) -> Iterator[str]:
     yield from FACTS
     for prefix, pool in _FACT_POOLS.items():
         for value in options(pool, library):
-            feature = library.find(Feature, value)
-            if prefix != "on" or not feature or feature.kind == "condition" or waits_on_toggle(feature):
+            if prefix != "on" or can_be_on(library.entries[value]):
                 yield f"{prefix}:{value}"
     yield from (f"score:{ability}:{score}" for ability in ABILITIES for score in range(3, 31))
     types = " ".join(weapon.damage_type.lower() for weapon in library.all(kinds.Weapon))
@@ -254,6 +266,8 @@ def _values(pool: Pool, library: Library) -> Iterator[str]:
     yield from pool.words
     for kind in pool.kinds:
         for entry in library.offered(kind):
+            if pool is POOLS["bannable"] and isinstance(entry, Feature) and not entry.is_picked:
+                continue
             yield entry.slug
             if pool.choices and isinstance(entry, Feature) and entry.choice:
                 choices = [*["chosen"] * pool.same, *choices_for(entry, library)]

@@ -13,15 +13,16 @@ from characters.rules.bearer import Bearer
 from characters.rules.checks import Check
 from characters.rules.choices import Active, Choices
 from characters.rules.effects import about
-from characters.rules.entries import Feature, FormulaTalent, HitLocation, Skill
+from characters.rules.entries import Entry, Feature, FormulaTalent, HitLocation, Skill, Species
 from characters.rules.formula import Formula
-from characters.rules.formula_talents import DICE_KINDS, PoolLine, TalentLine
+from characters.rules.formula_talents import PoolLine, TalentLine
 from characters.rules.library import Library, join
 from characters.rules.numbers import Number, Part
 from characters.rules.skills import SkillLine, ability_check, skill_line
 from characters.rules.standing import Held
 from characters.rules.tables import SIZES, experience_for
 from characters.rules.vitals import Resource, UseLine
+from characters.rules.vocabulary import DICE_KINDS
 from characters.rules.weapons import WeaponLine, weapon_lines
 
 RECOVER_SWIFTS = 3
@@ -80,6 +81,18 @@ class Sheet(Bearer):
         return sorted(
             ((self.library.name(join(h.feature.slug, h.choice)), h) for h in own), key=lambda f: f[0]
         )
+
+    @cached_property
+    def noted(self) -> list[Entry]:
+        """Its species, classes and conditions, where they say more than the sheet's numbers do."""
+        under = (self.library.entries.get(slug) for slug in self.actives if (slug, "") not in self.held)
+        entries = (self.standing.species, *self.standing.classes.values(), *under)
+        return [
+            entry
+            for entry in entries
+            if entry and (entry.reminder or (isinstance(entry, Species) and entry.swim_speed))
+            if not isinstance(entry, Feature) or entry.kind == "condition"
+        ]
 
     @cached_property
     def problems(self) -> list[str]:

@@ -153,7 +153,12 @@ def why_closed(
         most = standing.scores.get(entry.ability, 0) // standing.library.ruleset.score_per_rank
         if standing.ranks(entry.slug)[0] >= most:
             return [f"{standing.library.ability_name(entry.ability)} limits its ranks to {most}"]
-    return unqualified(entry, choice, standing)
+    faults = unqualified(entry, choice, standing)
+    if faults or kind != "talent" or not isinstance(entry, Feature):
+        return faults
+    library = standing.library
+    trees = open_trees(character_class.trees, library)
+    return min((unmet(library.entries[slug], "", standing) for slug in entry.trees if slug in trees), key=len)
 
 
 def why_class_closed(character_class: CharacterClass, standing: Standing) -> list[str]:
@@ -177,7 +182,8 @@ def table_objections(entry: Entry, standing: Standing) -> list[str]:
     house = standing.build.house
     if entry.slug in standing.build.waivers:
         return []
-    if entry.slug in house.banned:
+    trees = entry.trees if isinstance(entry, Feature) else ()
+    if entry.slug in house.banned or (trees and house.banned.issuperset(trees)):
         return ["Banned in this campaign"]
     if house.in_campaign and entry.slug in standing.library.personal:
         return ["Not part of this campaign’s rules"]

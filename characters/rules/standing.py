@@ -12,11 +12,12 @@ from characters.rules.entries import (
     Entry,
     Feature,
     Skill,
+    Slugs,
     Species,
     Weapon,
     WeaponGroup,
 )
-from characters.rules.library import Library, join
+from characters.rules.library import Library, join, split
 from characters.rules.numbers import Part, nonzero
 from characters.rules.reach import OF_THE_BUILD
 from characters.rules.tables import ABILITIES, AGES, SIZES, modifier
@@ -24,6 +25,7 @@ from characters.rules.vocabulary import TARGETS
 
 # Only these effects bear on what may be picked. The sheet keeps a ledger of its own with all of them.
 _NOT_BUILDING = frozenset(TARGETS) - OF_THE_BUILD - {"ability", "proficient", "familiar"}
+_SETTLED = frozenset({"ability", "size_scores", "trained"})
 ALREADY_IN_FINAL_SCORES = frozenset({"ability"})
 
 
@@ -46,6 +48,10 @@ def class_row(character_class: CharacterClass, class_level: int) -> ClassLevel:
         if rows
         else ClassLevel(level=class_level)
     )
+
+
+def _names(references: Slugs, feature: Feature) -> bool:
+    return any(split(reference)[0] == feature.slug for reference in references)
 
 
 def weapon_facts(ledger: Ledger, library: Library, weapon: Weapon) -> set[str]:
@@ -88,9 +94,11 @@ class Standing:
         self._proficient: dict[tuple[str, int], bool] = {}
         self.final_skip = ALREADY_IN_FINAL_SCORES if build.final_scores else frozenset()
         self._skip = _NOT_BUILDING | self.final_skip
+        # Whether it has an effect that later levels or picks could change.
+        self._unsettled = False
         if self.species:
             self._add_effects(self.species, "")
-        self.rescore()
+        self._settle()
 
     @property
     def heroic_level(self) -> int:
@@ -123,16 +131,16 @@ class Standing:
 
     def take_level(self, character_class: CharacterClass) -> ClassLevel:
         slug, scales = character_class.slug, self.ledger.scales
-        if slug not in self.classes:
+        if joining := slug not in self.classes:
             self.classes[slug] = character_class
             self._add_effects(character_class, "")
-            if character_class.effects:
-                self.rescore()
         self.level += 1
         self.class_levels[slug] += 1
         scales["level"] = self.level
         scales["heroic_level"] = self.heroic_level + (character_class.kind != "npc")
         scales["bab"] = sum(row.bab for _, row in self.class_rows())
+        if self._unsettled or (joining and character_class.effects):
+            self._settle()
         return class_row(character_class, self.class_levels[slug])
 
     def class_rows(self) -> list[tuple[CharacterClass, ClassLevel]]:
@@ -144,8 +152,8 @@ class Standing:
             self.class_levels[slug]
             for slug, held in self.classes.items()
             if not set(feature.trees).isdisjoint(held.trees)
-            or feature.slug in held.grants
-            or any(feature.slug in row.grants for row in held.levels)
+            or _names(held.grants, feature)
+            or any(_names(row.grants, feature) for row in held.levels if row.grants)
         )
         if not levels:
             granting = (h.feature for h in self.held.values() if feature.slug in h.feature.grants)
@@ -173,19 +181,30 @@ class Standing:
         )
         self.ledger.facts |= {f"has:{feature.slug}", f"has:{join(*key)}"}
         targets = {effect.target for effect in feature.effects}
-        if targets <= _NOT_BUILDING:
-            return
-        self._add_effects(feature, choice)
-        if targets & {"ability", "size_scores"}:
-            self.rescore()
-        if "trained" in targets:
-            for skill in self.library.all(Skill):
-                if skill.slug not in self.trained and self.ledger.holds("trained", about(skill.slug)):
-                    self.train(skill.slug)
+        if not targets <= _NOT_BUILDING:
+            self._add_effects(feature, choice)
+        if self._unsettled or not targets.isdisjoint(_SETTLED):
+            self._settle()
+
+    def _settle(self) -> None:
+        """Bring what is kept as a result up to date with the effects behind it."""
+        ledger = self.ledger
+        if "class_level" in ledger.scales_used:
+            ledger.relevel(self._class_level)
+        self.rescore()
+        for skill in self.library.all(Skill) if ledger.lines("trained") else ():
+            if skill.slug not in self.trained and ledger.holds("trained", about(skill.slug)):
+                self.train(skill.slug)
+
+    def _class_level(self, slug: str) -> int:
+        feature = self.library.find(Feature, slug)
+        return self.class_level_of(feature) if feature else self.class_levels[slug]
 
     def train(self, skill: str) -> None:
         self.trained.add(skill)
         self.ledger.facts.add(f"trained:{skill}")
+        if self._unsettled:
+            self._settle()
 
     def ranks(self, skill: str) -> tuple[int, int]:
         """The ranks that the points in a skill have bought, and the points still needed for the next."""
@@ -222,3 +241,7 @@ class Standing:
 
     def _add_effects(self, entry: Entry, choice: str) -> None:
         self.ledger.add_entry(entry, Source(entry.name, entry.slug, choice), self._skip)
+        for effect in (each for each in entry.effects if each.target not in self._skip):
+            varies = effect.scale or {*effect.when, *effect.unless} - {"chosen"}
+            if effect.scale == "class_level" or (varies and effect.target in _SETTLED):
+                self._unsettled = True

@@ -18,6 +18,7 @@ from characters.rules.references import POOLS, PREREQUISITE_POOLS, parts, refere
 from characters.rules.refusal import Refusal
 from characters.rules.sentences import kind_name
 from characters.rules.tables import ABILITIES, AGES, ARMOR_CHECK_PENALTY, DEFENSES, RANGES, SIZES
+from characters.rules.unread import Found, unread
 from characters.rules.vocabulary import TARGETS
 
 MOST_LEVELS = 60
@@ -71,9 +72,6 @@ class Fault(NamedTuple):
         row = f"{self.rows} row {self.place}" if self.place else self.rows
         where = ", ".join(filter(None, (row, self.field.replace("_", " "))))
         return f"{where}: {self.message}" if where else self.message
-
-
-Found = Iterator[tuple[str, str]]
 
 
 @cache
@@ -241,6 +239,8 @@ def _choiceless(entry: Entry, library: Library) -> Iterator[Fault]:
 
 
 def _idle(entry: Entry, library: Library) -> Iterator[Fault]:
+    for part, rows, place in parts(entry):
+        yield from (Fault(field, message, rows, place) for field, message in unread(part, entry, library))
     for place, effect in enumerate(entry.effects, 1):
         for field, message in out_of_reach(effect, entry, library):
             yield Fault(field, message, "effects", place)
@@ -311,5 +311,5 @@ def faults(entry: Entry, library: Library) -> list[Fault]:
             return [*found, Fault(rows, f"This table can hold at most {most} rows.")]
         found += [Fault(field, message, rows, place) for field, message in _part_faults(part)]
     found += [*unresolved(entry, library), *_choiceless(entry, library), *_cycle_faults(entry, library)]
-    # Only an effect whose every word is known can be judged as a whole.
+    # Only an entry whose every word is known can be judged as a whole.
     return found or list(_idle(entry, library))

@@ -157,7 +157,7 @@ def natural_healing(bearer: Bearer) -> Number:
 def use_lines(bearer: Bearer) -> dict[str, UseLine]:
     spent, lines = dict(bearer.play.spent), dict[str, UseLine]()
     for feature, _, _, _, times in bearer.held.values():
-        if each := 1 if feature.kind == "power" else feature.uses:
+        if each := feature.uses or int(feature.kind == "power"):
             earlier = lines[feature.slug].most if feature.slug in lines else 0
             more = 0 if earlier else bearer.ledger.total("uses", about(feature.slug))
             lines[feature.slug] = UseLine(feature, earlier + each * times + more, spent.get(feature.slug, 0))

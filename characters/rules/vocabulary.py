@@ -300,6 +300,7 @@ DURATIONS = {
 }
 RESETS = {"round": "a round", "encounter": "an encounter", "day": "a day"}
 
+DICE_KINDS = ("offensive", "defensive", "damage")
 IMPROVEMENTS = {
     "offensive": "Offensive die",
     "defensive": "Defensive die",

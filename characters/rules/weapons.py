@@ -128,6 +128,11 @@ def _better(bearer: Bearer, switch: str, facts: Set[str]) -> Part:
     return bearer.ability_part("dex" if dex_allowed else "str")
 
 
+def is_too_large(weapon: Weapon, size: str) -> bool:
+    """Two hands manage a weapon one size above its wielder, and no more."""
+    return SIZE_RANK[weapon.size] > SIZE_RANK[size] + 1 and weapon.is_held
+
+
 def _held_facts(bearer: Bearer, weapon: Weapon, possession: Possession) -> set[str]:
     facts = weapon_facts(bearer.ledger, bearer.library, weapon)
     facts.add(f"this:{weapon.slug}:{possession.id if possession.item else weapon.slug}")
@@ -206,7 +211,7 @@ def weapon_line(bearer: Bearer, weapon: Weapon, possession: Possession | None = 
     ranged = "ranged" in facts
     stun = weapon.stun == "only" or (weapon.stun == "setting" and held.mode == "stun")
     attacks, penalties = (1, []) if "special" in facts else multiattack_parts(bearer, facts)
-    bonus = _damage_bonus(bearer, weapon, held, facts)
+    base, bonus = _base_dice(bearer, weapon, held, stun), _damage_bonus(bearer, weapon, held, facts)
     dice, d6 = ledger.number("weapon_dice", (), facts), ledger.number("damage_d6", (), facts)
     ranges: tuple[int, ...] = RANGES.get(weapon.range, ()) if ranged else ()
     if ranges and stun and weapon.stun == "setting":
@@ -218,8 +223,8 @@ def weapon_line(bearer: Bearer, weapon: Weapon, possession: Possession | None = 
         damage_bonus=bonus,
         extra_dice=dice,
         extra_d6=d6,
-        damage=_damage_roll(_base_dice(bearer, weapon, held, stun), dice, d6, bonus),
-        damage_type=weapon.damage_type,
+        damage=_damage_roll(base, dice, d6, bonus),
+        damage_type=weapon.damage_type or (base.damage_type.lower() if base else ""),
         ranged=ranged,
         stun=stun,
         area=weapon.area or ("burst" if ledger.holds("area", facts) else ""),

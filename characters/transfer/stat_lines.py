@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from characters.rules.bearer import Owned
 from characters.rules.entries import Armor
-from characters.rules.formula_talents import DICE_KINDS, TalentLine
+from characters.rules.formula_talents import TalentLine
 from characters.rules.sheet import Sheet
+from characters.rules.vocabulary import DICE_KINDS
 from characters.rules.weapons import WeaponLine
 from characters.transfer.brackets import one_line
 

@@ -64,7 +64,8 @@ class Option(NamedTuple):
 
     @property
     def takes_target(self) -> bool:
-        return self.opposed or self.heals or not self.attack.harmless
+        harms = self.power and (self.power.steps or any(tier.damage for tier in self.power.tiers))
+        return bool(self.opposed or self.heals or harms or not self.attack.harmless)
 
     @property
     def action(self) -> str:
@@ -121,8 +122,7 @@ def options(sheet: Sheet) -> dict[str, Option]:
     """Weapons in hand come first, and what everyone has last."""
     found = [Option(sheet, key, line.name, weapon=line) for key, line in sheet.weapons.items()]
     for slug, line in sheet.formula_talents.items():
-        if line.offensive or line.damage or line.duration:
-            found.append(Option(sheet, slug, line.talent.name, talent=line))
+        found.append(Option(sheet, slug, line.talent.name, talent=line))
     for slug, use in sheet.uses.items():
         if isinstance(use.feature, ForcePower):
             found.append(Option(sheet, slug, use.feature.name, power_line=power_line(sheet, use.feature)))

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from characters.rules.choices import Build, Choices, Level, Play
 from characters.rules.entries import CharacterClass
-from characters.rules.formula_talents import DICE_KINDS, ImprovementLine, TalentLine, even_purchases
+from characters.rules.formula_talents import ImprovementLine, TalentLine, even_purchases
 from characters.rules.refusal import Refusal
 from characters.rules.sheet import Sheet, sheet
 from characters.rules.tables import ABILITIES
+from characters.rules.vocabulary import DICE_KINDS
 from combat.rules import profiles
 from combat.rules.attack import D20Attack, Matchup
 from combat.rules.plans import MAX_EXTRA_DICE, Aim, Plan, Prices, Question, improved

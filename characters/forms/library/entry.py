@@ -81,7 +81,9 @@ class EntryForm:
         # In a campaign, a new entry's two buttons decide whether players see it.
         self.asks_to_reveal = self.is_new and bool(desk.pack.campaign_id)
         without = {"ours"} if not desk.pack.site else set()
-        self.sections: list[Section] = layout(start, without | ({"status"} if self.asks_to_reveal else set()))
+        self.sections: list[Section] = layout(
+            start, desk.library.ruleset, without | ({"status"} if self.asks_to_reveal else set())
+        )
         packs = site_pack_names() if isinstance(start, Ruleset) else {}
         if data and isinstance(start, Weapon) and self.is_new:
             data = _following_group(data, desk.library)

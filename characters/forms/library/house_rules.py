@@ -27,10 +27,13 @@ _WORDING = {
     "attacker_wins_ties": ("The attacker wins a tie", "Otherwise the defender does."),
     "hit_scale": ("Price of Offensive and Defensive dice", "In talent points."),
     "damage_scale": ("Price of damage dice", "In talent points."),
-    "banned": ("Banned", "Nobody can pick these. A character who has one keeps it, flagged."),
+    "banned": (
+        "Banned",
+        "Nobody can pick these, or the talents of a tree. A character who has one keeps it, flagged.",
+    ),
     "packs": ("Packs switched on", "Supplements that this site’s admin has added."),
 }
-_POOLS = {"hit_scale": "scale", "damage_scale": "scale", "banned": "anything", "packs": "pack"}
+_POOLS = {"hit_scale": "scale", "damage_scale": "scale", "banned": "bannable", "packs": "pack"}
 _D20_ONLY = ("destiny_points", "train_any_skill", "conditions_lower_threshold")
 _POOLS_ONLY = ("hit_scale", "damage_scale")
 

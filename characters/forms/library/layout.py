@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from characters.models.library.storage import children_of, columns_of
 from characters.rules import entries as kinds
+from characters.rules.unread import is_set, never_read
 
 
 class Section(NamedTuple):
@@ -50,22 +51,29 @@ _LAYOUTS: dict[type, tuple[Section, ...]] = {
         _USE,
     ),
 }
-# The rules read no effects or prerequisites of the other kinds, so the page does not offer them.
+# The rules read no effects of the other kinds, so the page does not offer them.
 _WITH_EFFECTS = (kinds.Species, kinds.Item, kinds.HitLocation)
-_WITH_GRANTS = (kinds.Species, kinds.Item, kinds.Feature, kinds.CharacterClass)
+_OF_THE_D20_HALF = (
+    "reflex fortitude will max_dex force_points costs_force_point costs_destiny_point tests_threshold"
+)
 
 
-def layout(entry: kinds.Entry, without: set[str]) -> list[Section]:
+def layout(entry: kinds.Entry, ruleset: kinds.Ruleset, without: set[str]) -> list[Section]:
+    """A field that nothing reads is left out, unless it holds something that its author must clear."""
     kind = type(entry)
-    left_out = {"slug", *without}
+    idle = {*never_read(entry), *_OF_THE_D20_HALF.split() * (not ruleset.d20)}
+    left_out = {
+        "slug",
+        *without,
+        *(name for name in idle if hasattr(entry, name) and not is_set(entry, name)),
+    }
     if kind is kinds.ForcePower:
         left_out.add("kind")
-    if not (entry.grants or isinstance(entry, _WITH_GRANTS)):
-        left_out.add("grants")
     own = [name for name in columns_of(kind) if name not in columns_of(kinds.Entry)]
     usual = [Section("", ("name", "summary", *own, *["grants"] * (kind is kinds.Species)))]
     usual += [Section("effects")] * isinstance(entry, _WITH_EFFECTS)
-    sections = list(_LAYOUTS.get(kind, usual))
+    usual += [Section("prerequisites")] * (kind is kinds.TalentTree)
+    sections = [section for section in _LAYOUTS.get(kind, usual) if section.title not in left_out]
     sections += [
         Section(name) for name in children_of(kind) if getattr(entry, name) and Section(name) not in sections
     ]

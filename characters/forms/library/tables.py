@@ -19,6 +19,7 @@ from characters.rules.blanks import PROGRESSIONS, progression_of
 from characters.rules.entries import ClassLevel, Effect, Improvement, Prerequisite
 from characters.rules.library import Library
 from characters.rules.references import pools_of
+from characters.rules.unread import never_read
 from characters.rules.validation import FORMULAS, MOST_LEVELS, MOST_ROWS
 from characters.rules.vocabulary import TARGETS
 
@@ -94,6 +95,8 @@ class Row(Part):
             unused |= {"amount", "type", *_SCALING}
         if self.kind is Prerequisite and word in _UNCOUNTED:
             unused.add("amount")
+        if self.kind is Improvement:
+            unused |= never_read(Improvement(slug="", kind=word)).keys()
         return (field for field in columns_of(self.kind) if field not in unused)
 
     @property

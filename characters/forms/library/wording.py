@@ -119,7 +119,10 @@ _WORDING: dict[type, dict[str, tuple[str, str]]] = {
         "grants": ("Class features", "Given at this level."),
     },
     kinds.Species: {
-        "droid": ("A droid", "It has no Constitution and does not heal by resting."),
+        "droid": (
+            "A droid",
+            "It has no Constitution and does not heal by resting. Its size changes its scores.",
+        ),
         "size": ("Size", "Changes Reflex, Stealth, threshold and unarmed damage."),
         "speed": ("Speed", "In squares."),
         "swim_speed": ("Swim speed", "In squares; 0 for none."),
@@ -157,6 +160,11 @@ _WORDING: dict[type, dict[str, tuple[str, str]]] = {
     },
     kinds.ForcePower: {
         "skill": ("Skill", "The check that it rolls."),
+        "uses": ("Uses", "For each time that it is picked."),
+        "toggle_most": (
+            "Largest amount",
+            "It is switched on with the number of the tier reached, up to this.",
+        ),
         "action": _ACTION,
         "side": ("Side", "A dark power raises the Dark Side Score."),
         "against": ("Against", "The defense that the check must reach."),
@@ -213,6 +221,10 @@ _WORDING: dict[type, dict[str, tuple[str, str]]] = {
         "two_hands": ("Two hands", "Held in both hands unless the wielder says otherwise."),
     },
     kinds.Item: {
+        "grants": (
+            "Comes with",
+            "Features given while it is carried, or worn if it is armor, whatever they need.",
+        ),
         "cost": ("Cost", "In credits. Blank if it is not for sale."),
         "weight": ("Weight", "In kilograms."),
         "availability": ("Availability", "Such as licensed, restricted or rare."),
@@ -265,6 +277,8 @@ _TARGET_HEADINGS = {
     "armor_bonus": "Armor",
     "skill": "Skills",
     "attack": "Attacks",
+    "own_attack": "Attacks with rules of their own",
+    "power_dice": "Force powers",
     "offensive_dice": "Formula talents",
     "attack_advantage": "Advantage (+1) and disadvantage (-1)",
     "round_damage": "Resources",

@@ -11,10 +11,10 @@ from characters.models.loading import choices_of
 from characters.rules import entries as kinds
 from characters.rules.changes import changes
 from characters.rules.choices import Choices
-from characters.rules.formula_talents import DICE_KINDS
 from characters.rules.library import Library
 from characters.rules.references import closure, slugs_chosen
 from characters.rules.sheet import Sheet
+from characters.rules.vocabulary import DICE_KINDS
 
 # An entry of these kinds touches only the characters who have it.
 _HELD = (kinds.CharacterClass, kinds.Species, kinds.Feature, kinds.Item, kinds.SuggestedBuild)

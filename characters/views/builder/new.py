@@ -34,8 +34,8 @@ def species_line(species: Species, library: Library) -> str:
 
 
 def open_species(library: Library, banned: frozenset[str]) -> list[Species]:
-    """Those that change the least come first, as the easiest start."""
-    offered = (each for each in library.all(Species) if each.status == "open" and each.slug not in banned)
+    """Those that change the least come first, as the easiest start. Only an NPC's library has hidden ones."""
+    offered = (each for each in library.all(Species) if each.is_available and each.slug not in banned)
     return sorted(offered, key=lambda each: (each.droid, bool(each.effects)))
 
 

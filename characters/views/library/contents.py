@@ -13,7 +13,7 @@ from characters.models.fields import NAME_LENGTH
 from characters.models.library.desk import Desk, Edit
 from characters.models.library.stack import Shelf, entries_by_slug
 from characters.packs.files import KIND_NAMES
-from characters.rules.blanks import BLANKS
+from characters.rules.blanks import BLANKS, unplayed
 from characters.rules.effect_sentences import effect_sentence
 from characters.rules.entries import Entry, Ruleset
 from characters.rules.library import Library
@@ -43,7 +43,7 @@ def _listed(entry: Entry, desk: Desk) -> Listed:
 
 def kinds_to_add(ruleset: Ruleset, site: bool) -> tuple[list[tuple[str, str]], ...]:
     """The common kinds and the others, each as the word in its address and its name."""
-    unused = {"feature", *["ruleset"] * (not site), *["formula_talent"] * (not ruleset.pools)}
+    unused = {"feature", *["ruleset"] * (not site), *unplayed(ruleset)}
     named = [
         (word, kind_name(BLANKS[word]))
         for word in dict.fromkeys([*COMMON_KINDS, *BLANKS])

@@ -16,7 +16,8 @@ from characters.models.fields import NAME_LENGTH
 from characters.models.library.pack import site_pack_names
 from characters.packs.files import KIND_NAMES, entry_digest
 from characters.rules.blanks import BLANKS, blank_entry
-from characters.rules.entries import CharacterClass, Entry, Feature, Ruleset, TalentTree, Weapon
+from characters.rules.entries import CharacterClass, Entry, Feature, Ruleset, TalentTree
+from characters.rules.loose_ends import loose_ends
 from characters.rules.references import POOLS
 from characters.rules.sentences import kind_name
 from characters.views.library.place import Place, site_home
@@ -43,21 +44,6 @@ def _tree_lines(place: Place, entry: Entry) -> Iterator[TreeLine]:
             yield TreeLine(tree, sum(slug in each.trees for each in library.all(Feature)), offered)
 
 
-def _loose_ends(entry: Entry) -> Iterator[str]:
-    """What is allowed, since it may be added later, but would leave a player stuck."""
-    if isinstance(entry, Feature) and entry.kind == "talent" and not (entry.trees or entry.everyone):
-        yield "It is in no talent tree, so nobody can pick it yet."
-    if isinstance(entry, Weapon) and not (
-        entry.group or {"unarmed", "natural", "special"} & {*entry.properties}
-    ):
-        yield "It is in no group, so no weapon group’s proficiency covers it yet."
-    if isinstance(entry, CharacterClass):
-        if entry.trained_skills and not entry.class_skills:
-            yield "It trains skills, but has no class skills to train yet."
-        if not entry.bonus_feats and any(row.bonus_feats for row in entry.levels):
-            yield "Its levels give bonus feats, but it lists none to choose from yet."
-
-
 def _formula_home(place: Place) -> str:
     """A pack that a ruleset without pools also uses is no place for a formula talent."""
     desk, ruleset = place.desk, place.desk.library.ruleset
@@ -82,7 +68,7 @@ def _facts(place: Place, entry: Entry) -> dict[str, object]:
         "can_reset": is_own and (overrides or shipped not in (None, entry_digest(entry))),
         "can_delete": is_own and not (overrides or shipped),
         "trees": list(_tree_lines(place, entry)),
-        "loose_ends": list(_loose_ends(entry)),
+        "loose_ends": list(loose_ends(entry, desk.library)),
         "formula_home": _formula_home(place),
         "read_in": f"campaign:{desk.campaign.pk}" if desk.campaign else desk.ruleset,
     }
@@ -157,7 +143,7 @@ def search_options(request: HttpRequest, place: Place) -> HttpResponse:
     if pool not in POOLS:
         raise Http404
     # Bans are drawn from what players can see.
-    public = pool == "anything" and desk.campaign
+    public = pool == "bannable" and desk.campaign
     library = desk.shelf.library(desk.ruleset, desk.campaign) if public else desk.library
     offer = Offer(pool, library, site_pack_names() if pool == "pack" else {})
     found = offer.search(request.GET.get("q", "")[:NAME_LENGTH])

@@ -1,9 +1,11 @@
 """The sheet's list of attacks: weapons and formula talents."""
 
 from characters.compendium.figures import counted
-from characters.rules.formula_talents import DICE_KINDS, TalentLine
+from characters.rules.entries import Weapon
+from characters.rules.formula_talents import TalentLine
 from characters.rules.sheet import Sheet
-from characters.rules.weapons import WeaponLine
+from characters.rules.vocabulary import DICE_KINDS
+from characters.rules.weapons import WeaponLine, is_too_large
 from characters.views.sheet import markup
 
 
@@ -16,7 +18,11 @@ def tight(formula: object) -> str:
     return str(formula).partition(" [")[0].replace(" ", "")
 
 
-def _weapon_row(base: str, line: WeaponLine, can_edit: bool) -> str:
+def size_note(item: object, sheet: Sheet) -> str:
+    return "too large to hold" if isinstance(item, Weapon) and is_too_large(item, sheet.size) else ""
+
+
+def _weapon_row(base: str, sheet: Sheet, line: WeaponLine, can_edit: bool) -> str:
     notes = (
         f"{line.attacks} attacks" * (line.attacks > 1),
         "stun" if line.stun else line.damage_type,
@@ -24,6 +30,7 @@ def _weapon_row(base: str, line: WeaponLine, can_edit: bool) -> str:
         line.area,
         f"{'/'.join(map(str, line.ranges))} sq" if line.ranges else "melee" * (not line.ranged),
         "two hands" * (line.two_handed and not line.ranged),
+        size_note(line.possession and line.weapon, sheet),
         "stowed" * (not line.ready),
     )
     figures = markup.figure(base, f"attack.{line.key}", f"{line.name} attack", line.attack.signed)
@@ -58,7 +65,7 @@ def _talent_row(base: str, sheet: Sheet, line: TalentLine, can_edit: bool) -> st
 def attack_rows(base: str, sheet: Sheet, can_edit: bool) -> list[str]:
     """The character's own attacks come before those that everyone has."""
     rows = [
-        (bool(line.weapon and line.weapon.everyone), _weapon_row(base, line, can_edit))
+        (bool(line.weapon and line.weapon.everyone), _weapon_row(base, sheet, line, can_edit))
         for line in sheet.weapons.values()
     ]
     rows += [

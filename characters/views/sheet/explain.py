@@ -154,7 +154,7 @@ def number(request: HttpRequest, pk: int, key: str) -> HttpResponse:
 def entry(request: HttpRequest, pk: int, slug: str) -> HttpResponse:
     """Something that the character has, as its own library words it."""
     access, sheet = opened(request, pk)
-    held = {each.feature.slug: each.feature for each in sheet.held.values()}
+    held = {each.slug: each for each in (*sheet.noted, *(held.feature for held in sheet.held.values()))}
     found = held.get(slug) or next((o.item for o in sheet.inventory if o.item and o.item.slug == slug), None)
     if found is None:
         raise Http404

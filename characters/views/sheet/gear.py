@@ -30,6 +30,7 @@ from characters.views.editing import holding_the_table
 from characters.views.replies import cleaned, done, posted, shows_and_takes
 from characters.views.requests import actor_of, is_htmx, user_id
 from characters.views.sheet import markup
+from characters.views.sheet.attacks import size_note
 from characters.views.sheet.frame import basics, opened, tab_page
 
 SHELVES: dict[str, type[Item]] = {"Weapons": Weapon, "Armor": Armor, "Gear": Gear}
@@ -73,6 +74,7 @@ def _line(sheet: Sheet, owned: Owned, can_edit: bool) -> Line:
         f"× {possession.quantity:,}" * (possession.quantity > 1 and not can_edit),
         figures,
         "not proficient" if unskilled else "",
+        size_note(item, sheet),
         f"{weight:g} kg" if weight else "",
         "left behind" * (not possession.carried),
         possession.note,
@@ -160,6 +162,7 @@ def shop(request: HttpRequest, pk: int) -> HttpResponse:
                 (
                     _figures(item),
                     "not proficient" * _is_unfamiliar(item, sheet),
+                    size_note(item, sheet),
                     f"{item.weight:g} kg" if item.weight else "",
                     item.availability,
                 ),

@@ -18,7 +18,7 @@ from characters.models.event import character_events
 from characters.models.play import effect_key
 from characters.rules.choices import Active
 from characters.rules.entries import ForcePower, FormulaTalent
-from characters.rules.sentences import target_phrase
+from characters.rules.sentences import kind_name, target_phrase
 from characters.rules.sheet import Sheet
 from characters.rules.tables import HALF_SPEED_STEP, HELPLESS_STEP
 from characters.rules.vocabulary import DURATIONS, RESETS, TARGETS
@@ -173,6 +173,9 @@ def _points(sheet: Sheet) -> Iterator[tuple[str, str, str, str, str]]:
 
 
 def _feature_rows(base: str, sheet: Sheet) -> Iterator[str]:
+    for entry in sheet.noted:
+        note = kind_name(entry) + _LEFT_TO_THE_TABLE.get(automation(entry), "")
+        yield f"<li>{markup.entry_link(base, entry.slug, entry.name, note)}</li>"
     for name, held in sheet.features:
         feature = held.feature
         note = feature.kind + _LEFT_TO_THE_TABLE.get(automation(feature), "")

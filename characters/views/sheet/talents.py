@@ -7,8 +7,9 @@ from django.views.decorators.http import require_safe
 
 from characters.compendium.figures import counted
 from characters.models.access import Access
-from characters.rules.formula_talents import DICE_KINDS, ImprovementLine, TalentLine
+from characters.rules.formula_talents import ImprovementLine, TalentLine
 from characters.rules.sheet import Sheet
+from characters.rules.vocabulary import DICE_KINDS
 from characters.views.sheet.frame import opened, tab_page
 
 

@@ -183,7 +183,8 @@ def sound_entries(draw, library):
         if field.name in CHILDREN
     }
     plain = {"levels": (ClassLevel(level=1),)} if kind is CharacterClass else {}
-    plain = kind(slug="odd", name="Odd", **plain, **({"kind": "power"} if kind is kinds.ForcePower else {}))
+    plain |= {"kind": "power", "skill": "perception"} if kind is kinds.ForcePower else {}
+    plain = kind(slug="odd", name="Odd", **plain)
     if kind is CharacterClass:
         tables["levels"] = tuple(replace(row, level=n) for n, row in enumerate(tables["levels"], 1))
     entry = draw(parts(kind, library, slug="odd", name="Odd", **tables))
@@ -193,6 +194,7 @@ def sound_entries(draw, library):
             mended = replace(entry, **{rows: getattr(entry, rows)[: place - 1]})
         else:
             mended = replace(entry, **{field: getattr(plain, field)})
+        assert entry != plain, found
         entry = plain if mended == entry else mended
     return entry
 
