@@ -99,6 +99,8 @@ def talent_line(bearer: Bearer, talent: FormulaTalent, purchases: Mapping[str, i
         for improvement in talent.improvements
     )
     facts = {"formula", f"is:{talent.slug}", "ranged" if talent.ranged else "melee"}
+    if talent.area:
+        facts.add("area")
 
     def bought(kind: str) -> int:
         return sum(line.times * line.improvement.step for line in lines if line.improvement.kind == kind)

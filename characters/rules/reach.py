@@ -15,8 +15,8 @@ from characters.rules.vocabulary import TARGETS, WEAPON_PROPERTIES
 _NAMED = {"is:", "chosen"}
 _WAY = {"melee", "ranged"}
 _AS_MADE = {*_NAMED, *_WAY, "weapon", "exotic", *WEAPON_PROPERTIES}
-_AS_HELD = {*_AS_MADE, "proficient", "thrown", "light", "two-handed"}
-_FORMULA = {*_NAMED, *_WAY, "formula"}
+_AS_HELD = {*_AS_MADE, "proficient", "thrown", "light", "two-handed", "area"}
+_FORMULA = {*_NAMED, *_WAY, "formula", "area"}
 
 _FOR_FORMULAS = (
     "offensive_dice",
@@ -56,6 +56,7 @@ _OF_THE_QUESTION = {
     "block": {*_WAY, "blast"},
     **dict.fromkeys(("trained", "class_skill"), _NAMED),
     "proficient": _AS_MADE,
+    "area": _AS_HELD - {"area"},
     "ability_checks": {"based:"},
 }
 # On a weapon, these apply to its own attacks alone.

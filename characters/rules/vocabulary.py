@@ -236,6 +236,7 @@ FACTS = {
     "ranged": "at range",
     "thrown": "when throwing",
     "weapon": "with a weapon",
+    "area": "in an area attack",
     "formula": "with a formula talent",
     "blast": "against a weapon’s burst, splash or cone",
     "damaging": "with a power that deals damage",

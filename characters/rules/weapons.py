@@ -208,6 +208,8 @@ def _attack(bearer: Bearer, held: Possession, facts: Set[str], penalties: list[P
 def weapon_line(bearer: Bearer, weapon: Weapon, possession: Possession | None = None) -> WeaponLine:
     ledger, held = bearer.ledger, possession or Possession(equipped=True)
     facts = _held_facts(bearer, weapon, held)
+    if area := weapon.area or ("burst" if ledger.holds("area", facts) else ""):
+        facts.add("area")
     ranged = "ranged" in facts
     stun = weapon.stun == "only" or (weapon.stun == "setting" and held.mode == "stun")
     attacks, penalties = (1, []) if "special" in facts else multiattack_parts(bearer, facts)
@@ -227,7 +229,7 @@ def weapon_line(bearer: Bearer, weapon: Weapon, possession: Possession | None = 
         damage_type=weapon.damage_type or (base.damage_type.lower() if base else ""),
         ranged=ranged,
         stun=stun,
-        area=weapon.area or ("burst" if ledger.holds("area", facts) else ""),
+        area=area,
         ignores_dr="ignores-dr" in facts,
         riders=riders(bearer, facts),
         attacks=attacks,
@@ -242,7 +244,7 @@ def weapon_line(bearer: Bearer, weapon: Weapon, possession: Possession | None = 
 
 def fixed_line(bearer: Bearer, fixed: FixedAttack) -> WeaponLine:
     """The given numbers already hold the build's bonuses, so only conditions and toggles are added."""
-    facts = {"weapon", "proficient", "ranged" if fixed.ranged else "melee"}
+    facts = {"weapon", "proficient", "ranged" if fixed.ranged else "melee", *["area"] * fixed.area}
 
     def on_top(target: str, *base: Part) -> Number:
         number = bearer.ledger.number(target, (), facts)

@@ -1,17 +1,22 @@
 """A GM makes one of every kind of entry from its blank form, and the table plays with them."""
 
+from dataclasses import replace
+
 import pytest
 
 from characters.actions import gear, play
 from characters.actions.house_rules import set_house_rules
 from characters.actions.identity import create_character, describe
 from characters.actions.picks import make_pick
-from characters.models import Campaign, Member
+from characters.models import Campaign, Member, Revision
 from characters.models.library.desk import Desk, campaign_pack
+from characters.models.library.stack import campaign_library
 from characters.rules.dice import RandomDice
 from characters.rules.entries import Species
 from characters.rules.options import class_options
 from characters.rules.refusal import Refusal
+from characters.rules.sentences import kind_name
+from tests.building import shipped_library
 from tests.characters.library.pages import fields_of, send, words
 from tests.characters.library.test_pack_files import upload
 from tests.combat.fight import Fight, bare
@@ -179,3 +184,16 @@ def test_a_weapon_too_large_to_hold_is_flagged_wherever_it_is_listed(table):
         page = table.character(species=species, gear="vibro-ax").get_absolute_url()
         for tab in ("", "gear/", "gear/shop/?q=vibro-ax"):
             assert ("too large to hold" in browser.get(page + tab).text) == flagged
+
+
+def test_a_shipped_entry_of_every_kind_is_overridden_and_put_back(table, gm, rules):
+    shipped = {kind_name(entry): entry for entry in shipped_library().entries.values()}
+    del shipped["ruleset"]
+    for entry in shipped.values():
+        address = f"{rules}entry/{entry.slug}/"
+        for summary in ("First", "Second"):
+            save(gm, address, summary=summary)
+        send(gm, gm.get(f"{rules}history/{Revision.objects.latest('pk').pk}/revert/"))
+        assert campaign_library(table.campaign).entries[entry.slug] == replace(entry, summary="First")
+        send(gm, gm.get(f"{address}reset/"))
+        assert campaign_library(table.campaign).entries[entry.slug] == entry

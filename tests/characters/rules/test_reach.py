@@ -55,9 +55,10 @@ def known(monkeypatch):
     effects = [Effect(target=target, subject=subject, amount=1) for target, subject in reasons.items()]
     effects.append(Effect(target="check_advantage", amount=-1))
     knack = Feature(slug="knack", name="Knack", uses=1, effects=tuple(effects))
-    library = Library(SHIPPED.ruleset, [*SHIPPED.entries.values(), *arms, knack])
+    gale = replace(SHIPPED.entries["bolt"], slug="gale", area="3-square cone")
+    library = Library(SHIPPED.ruleset, [*SHIPPED.entries.values(), *arms, knack, gale])
     gear = "odd special claw dart blaster-rifle knife battle-armor"
-    has = "pilot knack force-sensitivity bolt armor-proficiency-medium"
+    has = "pilot knack force-sensitivity bolt gale armor-proficiency-medium"
     for on in ("flanking full-attack two-weapons", "flanking"):
         choices = hero("soldier 3, jedi", has=has, gear=gear, on=on, dex=18, damage=40, destiny_points=True)
         sheet = Sheet(choices, library)

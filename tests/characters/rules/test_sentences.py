@@ -40,8 +40,8 @@ def test_an_amount_reads_as_words(fields, sentence):
         ("spontaneous-check", "You can roll any skill, except for Use the Force."),
         (
             "deadeye",
-            "With a ranged weapon while “Aiming” is on, roll 1 extra weapon damage die, except with an "
-            "autofire-only weapon or while “Rapid Shot”, “Burst Fire” or “Autofire” is on.",
+            "With a ranged weapon while “Aiming” is on, roll 1 extra weapon damage die, except in an "
+            "area attack or while “Rapid Shot” or “Burst Fire” is on.",
         ),
     ],
 )
