@@ -129,6 +129,8 @@ class Exchange:
     def hit(self, target: Target) -> Hit:
         outcome = self.outcome(target)
         attack = replace(self.attack, harmless=self.damage is None)
+        if self.tier and self.tier.damage and (damage_type := parse(self.tier.damage).damage_type):
+            attack = replace(attack, harm=replace(attack.harm, damage_type=damage_type))
         return replace(target.matchup, attack=attack).hit(
             outcome._replace(halved=outcome.halved or target.stopped),
             self.damage.total if self.damage else 0,

@@ -1,6 +1,7 @@
 """The less common steps of a fight, taken through the buttons that the pages offer."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -49,6 +50,12 @@ def test_a_powers_tier_sets_its_damage(fight, table, face, dice, left):
     if pending.open:
         resolving.roll_damage(table.actor(table.player), pending.key, typed="2 " * dice)
     assert fight.hp("Trooper 1") == left
+
+
+def test_a_tiers_damage_has_its_own_type(fight):
+    exchange = fight.attack("Kira", "force-grip", "Trooper 1", dice="19").exchange
+    ionized = replace(exchange, tiers=tuple(replace(tier, damage="2d6 [Ion]") for tier in exchange.tiers))
+    assert [each.hit(each.targets[0]).damage_type for each in (exchange, ionized)] == ["", "Ion"]
 
 
 def test_a_destiny_point_makes_any_roll_a_critical_hit(fight):
