@@ -76,6 +76,11 @@ class Blow(NamedTuple):
     weighted: int
 
 
+def _damage_afresh(pool: Pool) -> tuple[Distribution, dict[Hashable, Blow]]:
+    """Its totals, and room for what each kind of blow takes."""
+    return totals(pool, Kind.DAMAGE), {}
+
+
 class Workings:
     """What many matchups of one question have in common, so that each part is worked out once."""
 
@@ -97,18 +102,17 @@ class Workings:
         )
 
     def damage(self, pool: Pool) -> tuple[Distribution, dict[Hashable, Blow]]:
-        """Its totals, and room for what each kind of blow takes."""
         key = pool.flat, pool.dice
-        return self._damages.get(key) or self._damages.setdefault(key, (totals(pool, Kind.DAMAGE), {}))
+        return self._damages.get(key) or self._damages.setdefault(key, _damage_afresh(pool))
 
 
 class Odds:
     """The odds of one matchup. Each figure assumes that the attacker picks the location that serves it."""
 
     def __init__(self, matchup: Matchup, workings: Workings | None = None) -> None:
-        self.matchup, workings = matchup, workings or Workings()
-        self._results, self._total = workings.results(matchup)
-        self._damage, self._known_blows = workings.damage(matchup.attack.damage)
+        self.matchup, damage = matchup, matchup.attack.damage
+        self._results, self._total = workings.results(matchup) if workings else results(matchup)
+        self._damage, self._known_blows = workings.damage(damage) if workings else _damage_afresh(damage)
 
     def _chance(self, wanted: Callable[[Result], bool]) -> Fraction:
         return Fraction(sum(result.weight for result in self._results if wanted(result)), self._total)
