@@ -14,7 +14,7 @@ from benchmarks.report import Figure
 from characters.actions.rolling import roll_check
 from characters.actions.write import Actor
 from characters.models import Event, Pack
-from characters.models.library.storage import read_entries, store_entry
+from characters.models.library.storage import read_entries, store_entries
 from characters.rules.dice import RandomDice
 from characters.rules.entries import Armor, Feature, Gear, Species, Weapon
 from combat.actions.sample import create_sample
@@ -56,7 +56,7 @@ def multiply_library(times):
         for number in range(len(entries) * (times - 1) if models else 0):
             name = " ".join("".join(chance.choices(SYLLABLES, k=3)).title() for _ in range(2))
             model = chance.choice(models)
-            store_entry(pack, dataclasses.replace(model, slug=f"{pack.slug}-{number}", name=name))
+            store_entries(pack, [dataclasses.replace(model, slug=f"{pack.slug}-{number}", name=name)])
 
 
 def multiply(character, times):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from characters.rules.effects import waits_on_toggle
 from characters.rules.entries import CharacterClass, Effect, Entry, Feature, HitLocation, Item, Species
-from characters.rules.library import Library, split
+from characters.rules.library import Library
 from characters.rules.sentences import fact_phrase
 from characters.rules.vocabulary import TARGETS, WEAPON_PROPERTIES
 
@@ -112,8 +112,8 @@ def _is_condition(entry: Entry) -> bool:
     return isinstance(entry, Feature) and entry.kind == "condition"
 
 
-def _unsupported(effect: Effect, entry: Entry, library: Library) -> Iterator[tuple[str, str]]:
-    """What the effect needs of its own entry, or of one that it names."""
+def _unsupported(effect: Effect, entry: Entry) -> Iterator[tuple[str, str]]:
+    """What the effect needs of its own entry."""
     if not getattr(entry, "toggle_most", 0):
         if effect.scale == "toggle":
             yield "scale", "No amount is chosen until the entry has a switch with a largest amount."
@@ -123,17 +123,9 @@ def _unsupported(effect: Effect, entry: Entry, library: Library) -> Iterator[tup
         yield "target", "This belongs on a condition."
     if effect.target == "size_scores" and isinstance(entry, Species):
         yield "target", "A species’ own adjustments include its size. Give it effects on its scores."
-    named = library.find(Feature, split(effect.subject)[0])
-    if effect.target == "uses" and named and not (named.uses or named.kind == "power"):
-        yield "subject", f"{named.name} has no limit on its uses."
-    if effect.target == "rounds" and named and not named.toggle:
-        yield "subject", f"{named.name} has no switch."
     for field in ("when", "unless"):
-        for prefix, slug in map(split, getattr(effect, field)):
-            if prefix == "chosen" and not isinstance(entry, Feature):
-                yield field, "Only a feature asks for a choice."
-            if prefix == "on" and not can_be_on(library.entries.get(slug)):
-                yield field, f"{library.name(slug)} has no switch, so it is never on."
+        if "chosen" in getattr(effect, field) and not isinstance(entry, Feature):
+            yield field, "Only a feature asks for a choice."
 
 
 def out_of_reach(effect: Effect, entry: Entry, library: Library) -> Iterator[tuple[str, str]]:
@@ -144,7 +136,7 @@ def out_of_reach(effect: Effect, entry: Entry, library: Library) -> Iterator[tup
     if effect.target in OF_THE_BUILD and (can_be_on(entry) or isinstance(entry, Item)):
         yield "target", "This changes the build, so it needs a class, a species or a feature with no toggle."
     yield from _untestable(effect, library)
-    yield from _unsupported(effect, entry, library)
+    yield from _unsupported(effect, entry)
     if effect.scale == "force_points" and effect.target in _BEFORE_FORCE_POINTS:
         yield "scale", "This target is worked out before Force Points are."
     if effect.scale == "quantity" and not isinstance(entry, Item):

@@ -10,8 +10,7 @@ from typing import Any
 from characters.rules import entries as kinds
 from characters.rules.effects import waits_on_toggle
 from characters.rules.entries import Entry, Feature, FormulaTalent, Improvement, Item, Prerequisite
-from characters.rules.library import Library, split
-from characters.rules.reach import OF_THE_BUILD
+from characters.rules.library import split
 from characters.rules.vocabulary import DICE_KINDS
 
 Found = Iterator[tuple[str, str]]
@@ -98,22 +97,6 @@ def _of_weapon(weapon: kinds.Weapon) -> Found:
         yield "grants", "Nobody carries a weapon that everyone has. Give the feature to everyone instead."
 
 
-def _builds(entry: Entry) -> bool:
-    return any(effect.target in OF_THE_BUILD for effect in entry.effects)
-
-
-def _lent_builds(entry: Entry, library: Library) -> Found:
-    """Items come and go after the levels are walked, so what they grant cannot open a choice or train."""
-    if isinstance(entry, Item):
-        for feature, _ in library.brought_by(entry):
-            if _builds(feature):
-                yield "grants", f"{feature.name} changes the build, which an item cannot do."
-    elif _builds(entry):
-        for item in library.all(Item):
-            if item.grants and any(feature.slug == entry.slug for feature, _ in library.brought_by(item)):
-                yield "effects", f"{item.name} comes with it, and an item cannot change the build."
-
-
 def _of_prerequisite(prerequisite: Prerequisite, entry: Entry) -> Found:
     if prerequisite.kind in _AT_LEAST_ONE and prerequisite.amount < 1:
         yield "amount", "Say how much it needs."
@@ -123,7 +106,7 @@ def _of_prerequisite(prerequisite: Prerequisite, entry: Entry) -> Found:
         yield "subjects", "This entry asks for no choice, so name what is needed."
 
 
-def unread(part: Any, entry: Entry, library: Library) -> Found:
+def unread(part: Any, entry: Entry) -> Found:
     """`part` is the entry or one row of its tables."""
     never = never_read(part)
     yield from ((name, why) for name, why in never.items() if is_set(part, name))
@@ -136,5 +119,3 @@ def unread(part: Any, entry: Entry, library: Library) -> Found:
         yield from _of_weapon(part)
     elif isinstance(part, Prerequisite):
         yield from _of_prerequisite(part, entry)
-    if part is entry:
-        yield from _lent_builds(entry, library)

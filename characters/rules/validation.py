@@ -229,18 +229,9 @@ def unresolved(entry: Entry, library: Library) -> Iterator[Fault]:
             yield Fault(field, f"“{library.name(value)[:100]}” is not {POOLS[pool].noun}.", rows, place)
 
 
-def _choiceless(entry: Entry, library: Library) -> Iterator[Fault]:
-    """Nobody is asked about a feature that is simply given, so without its choice it would never arrive."""
-    given = ("grants",) if getattr(entry, "starting_feat_picks", 0) else ("grants", "starting_feats")
-    for _, value, field, rows, place in references(entry):
-        if field in given and (feature := library.find(Feature, value)) and feature.choice:
-            asked = vocabulary.CHOICES.get(feature.choice, "a choice")
-            yield Fault(field, f"{feature.name} needs {asked}. Take the one that names it.", rows, place)
-
-
 def _idle(entry: Entry, library: Library) -> Iterator[Fault]:
     for part, rows, place in parts(entry):
-        yield from (Fault(field, message, rows, place) for field, message in unread(part, entry, library))
+        yield from (Fault(field, message, rows, place) for field, message in unread(part, entry))
     for place, effect in enumerate(entry.effects, 1):
         for field, message in out_of_reach(effect, entry, library):
             yield Fault(field, message, "effects", place)
@@ -310,6 +301,6 @@ def faults(entry: Entry, library: Library) -> list[Fault]:
         if place > (most := MOST_LEVELS if rows == "levels" else MOST_ROWS):
             return [*found, Fault(rows, f"This table can hold at most {most} rows.")]
         found += [Fault(field, message, rows, place) for field, message in _part_faults(part)]
-    found += [*unresolved(entry, library), *_choiceless(entry, library), *_cycle_faults(entry, library)]
+    found += [*unresolved(entry, library), *_cycle_faults(entry, library)]
     # Only an entry whose every word is known can be judged as a whole.
     return found or list(_idle(entry, library))

@@ -7,7 +7,7 @@ from characters.compendium.article import article
 from characters.compendium.index import index_of
 from characters.compendium.trees import branches
 from characters.models import Pack
-from characters.models.library.storage import store_entry
+from characters.models.library.storage import store_entries
 from characters.rules.entries import Effect, Feature, Prerequisite, TalentTree
 from tests.building import shipped_library
 from tests.characters.packs.test_content import RULESETS
@@ -31,7 +31,7 @@ def talent(slug, *needed, **fields):
 def homebrew(table, *entries):
     pack, _ = Pack.objects.get_or_create(campaign=table.campaign, defaults={"slug": "house", "name": "House"})
     for entry in entries:
-        store_entry(pack, entry)
+        store_entries(pack, [entry])
 
 
 def test_names_come_before_mentions():

@@ -15,7 +15,7 @@ from characters.actions.write import character_write
 from characters.models import Campaign, CampaignNotes, Character, Event, Notes, Pack, StashItem
 from characters.models.library.desk import campaign_pack
 from characters.models.library.stack import campaign_library
-from characters.models.library.storage import store_entry
+from characters.models.library.storage import store_entries
 from characters.rules.entries import Effect, Feature
 from combat.actions.turns import next_turn
 from combat.models import Encounter
@@ -32,9 +32,13 @@ def played(table):
     """Homebrew, house rules, a stash, a retired hero, an undo and a fight in its second turn."""
     campaign = table.campaign
     (pack := campaign_pack(campaign)).save()
-    store_entry(pack, GRIT)
-    store_entry(pack, replace(GRIT, slug="dark-pact", name="Dark Pact", status="hidden"))
-    store_entry(Pack.objects.create(slug="extras", name="Extras"), replace(GRIT, slug="nerve", name="Nerve"))
+    # As when a GM takes the switch off an entry that another waits on.
+    waiting = replace(GRIT, slug="zeal", name="Zeal", effects=(replace(GRIT.effects[0], when=("on:grit",)),))
+    store_entries(pack, [GRIT, waiting])
+    store_entries(pack, [replace(GRIT, slug="dark-pact", name="Dark Pact", status="hidden")])
+    store_entries(
+        Pack.objects.create(slug="extras", name="Extras"), [replace(GRIT, slug="nerve", name="Nerve")]
+    )
     Campaign.objects.update(packs=["extras"], banned=["dodge"], destiny_points=True, credits=90)
     CampaignNotes.objects.create(campaign=campaign, secret=True, text="Jex is the spy.")
     StashItem.objects.create(campaign=campaign, item="medpac", quantity=3)

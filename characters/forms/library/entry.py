@@ -171,6 +171,6 @@ class EntryForm:
         edits = [Edit(desk.own.get(entry.slug), entry), *(Edit(None, tree) for tree in trees.values())]
         if (self.is_new or entry.name != self.start.name) and (other := namesake(entry, desk.library)):
             self._blame(Fault("name", f"There is already a {kind_name(other)} called {other.name}."))
-        for blamed, fault in desk.faults(edits):
+        for blamed, fault in desk.faults(edits, written=True):
             self._blame(fault if blamed is entry else Fault("trees", f"{blamed.name}, {fault}"))
         return None if self.problems else edits

@@ -20,6 +20,7 @@ from characters.models.library.usage import user_of
 from characters.models.library.vetting import entry_faults
 from characters.packs.files import shipped_entries
 from characters.rules.entries import Entry, Ruleset
+from characters.rules.idle_links import idle_links
 from characters.rules.library import Library
 from characters.rules.references import slugs_named
 from characters.rules.sentences import kind_name
@@ -142,8 +143,8 @@ class Desk:
             drafted.site = shelf.site | {self.pack.slug: draft}
         return drafted
 
-    def faults(self, edits: Collection[Edit]) -> Iterator[tuple[Entry, Fault]]:
-        """Why the edits cannot be saved, each with the edited entry that it concerns."""
+    def faults(self, edits: Collection[Edit], written: bool = False) -> Iterator[tuple[Entry, Fault]]:
+        """Why the edits cannot be saved, each with its entry. Those just `written` are held to more."""
         entries = self.draft(edits).entries
         after = Library(self.library.ruleset, [*self.below.entries.values(), *entries])
         if len(entries) > MOST_ENTRIES:
@@ -152,6 +153,8 @@ class Desk:
         for edit in edits:
             if edit.after:
                 found = entry_faults(edit.after, self.library, after) or self._misplaced(edit.after)
+                if written:
+                    found = list(found) or idle_links(edit.after, after)
             else:
                 found = self._irreplaceable(edit.entry)
             yield from ((edit.entry, fault) for fault in found)

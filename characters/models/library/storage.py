@@ -108,7 +108,3 @@ def store_entries(
             model_of(kind).objects.filter(entry__in=keys.values()).delete()
         model_of(kind).objects.bulk_create(rows)
     touch([pack.pk])
-
-
-def store_entry(pack: Pack, entry: Entry) -> None:
-    store_entries(pack, [entry])

@@ -67,7 +67,8 @@ def _read(form: UploadForm, desk: Desk | None) -> tuple[dict[str, Any], list[str
     sheet = read_spreadsheet(content, form.cleaned_data["rows"] or "feat", desk)
     errors = sheet.errors
     if not errors and (edits := plan_import(desk, sheet.entries, overwrite=True, hide=hide).edits):
-        errors = [sheet.locate(*fault) for fault in islice(desk.faults(edits), MOST_ERRORS + 1)]
+        faults = islice(desk.faults(edits, written=True), MOST_ERRORS + 1)
+        errors = [sheet.locate(*fault) for fault in faults]
     return {"tables": entry_tables(sheet.entries), "ignored": sheet.ignored, "hide": hide}, errors
 
 

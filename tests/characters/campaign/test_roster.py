@@ -13,7 +13,7 @@ from characters.actions.write import character_write
 from characters.models import Campaign, Character, Event, Member, Pack
 from characters.models.access import character_access
 from characters.models.event import character_events
-from characters.models.library.storage import store_entry
+from characters.models.library.storage import store_entries
 from characters.models.party import party_of
 from characters.rules.entries import Effect, Feature
 from characters.rules.refusal import Refusal
@@ -31,7 +31,7 @@ def kira(table):
     """Her Will is 11, and 5 more from the campaign's homebrew."""
     pack = Pack.objects.create(slug="rim", name="Rim", site=False, campaign=table.campaign)
     for entry in (feat("grit", 2, grants=("nerve",)), feat("nerve", 3), feat("unused", 1)):
-        store_entry(pack, entry)
+        store_entries(pack, [entry])
     character = table.character(has="grit")
     assert table.sheet(character).will.total == 16
     return character
@@ -60,7 +60,7 @@ def test_a_character_who_moves_takes_the_homebrew_that_it_uses(table, kira):
 def test_back_at_its_table_it_follows_the_gms_homebrew_again(table, kira):
     post(table, table.player, kira, "move", campaign="")
     post(table, table.player, table.campaign, "bring", character=kira.pk)
-    store_entry(table.campaign.pack, feat("nerve", 1))
+    store_entries(table.campaign.pack, [feat("nerve", 1)])
     assert table.sheet(kira).will.total == 14
 
 
@@ -220,7 +220,7 @@ def test_a_copy_has_the_same_numbers_and_a_life_of_its_own(table, kira):
     copy = Character.objects.exclude(pk=kira.pk).get()
     assert (copy.name, copy.owner, copy.campaign) == ("Kira (copy)", table.player, None)
     assert (copy.credits, copy.experience) == (70, 400)
-    store_entry(table.campaign.pack, feat("nerve", 1))
+    store_entries(table.campaign.pack, [feat("nerve", 1)])
     assert [table.sheet(each).will.total for each in (kira, copy)] == [14, 16]
 
 
@@ -231,30 +231,32 @@ def copy_of(table, character):
 
 def test_a_copy_follows_the_sites_later_edits(table):
     site = Pack.objects.get(slug="saga")
-    store_entry(site, feat("dodge", 1))
+    store_entries(site, [feat("dodge", 1)])
     copy = copy_of(table, table.character(has="dodge"))
-    store_entry(site, feat("dodge", 4))
+    store_entries(site, [feat("dodge", 4)])
     assert table.sheet(copy).will.total == 15
 
 
 def test_a_copy_brought_back_follows_the_campaigns_override(table, kira):
-    store_entry(table.campaign.pack, feat("dodge", 1))
+    store_entries(table.campaign.pack, [feat("dodge", 1)])
     copy = copy_of(table, table.character(has="dodge"))
     assert table.sheet(copy).will.total == 12
     post(table, table.player, copy, "move", campaign=table.campaign.pk)
-    store_entry(table.campaign.pack, feat("dodge", 4))
+    store_entries(table.campaign.pack, [feat("dodge", 4)])
     assert table.sheet(copy).will.total == 15
 
 
 def test_a_copy_waits_for_no_gm(table, kira):
-    store_entry(table.campaign.pack, feat("pluck", 2, status="proposed"))
+    store_entries(table.campaign.pack, [feat("pluck", 2, status="proposed")])
     copy = copy_of(table, table.character(picks=[(1, "feat", "pluck")]))
     assert table.sheet(copy).will.total == 13
 
 
 def test_a_copy_keeps_own_homebrew_that_is_not_picked_yet(table):
     original = table.character(in_campaign=False)
-    store_entry(Pack.objects.create(slug="own", name="Own", site=False, character=original), feat("later", 1))
+    store_entries(
+        Pack.objects.create(slug="own", name="Own", site=False, character=original), [feat("later", 1)]
+    )
     assert table.sheet(copy_of(table, original)).library.personal == {"later"}
 
 

@@ -8,7 +8,7 @@ from characters.actions.undo import undo
 from characters.models import Campaign, Character, Event, Pack, Possession, StashItem
 from characters.models.fields import MOST_CREDITS
 from characters.models.library.stack import campaign_library
-from characters.models.library.storage import store_entry
+from characters.models.library.storage import store_entries
 from characters.rules.entries import Gear
 
 
@@ -89,7 +89,7 @@ def test_a_gift_is_undone_whole(table, kira, bo):
 
 def test_an_item_is_not_passed_to_where_its_rules_are_unknown(table, kira, bo):
     pack = Pack.objects.create(slug="kira", name="Kira", site=False, character=kira)
-    store_entry(pack, Gear(slug="heirloom", name="Heirloom"))
+    store_entries(pack, [Gear(slug="heirloom", name="Heirloom")])
     heirloom = Possession.objects.create(character=kira, item="heirloom")
     reply = post(table, table.player, kira, "give", what=heirloom.pk, amount=1, to=bo.pk)
     assert "would lose its rules" in reply.text and column("character", heirloom) == [kira]
@@ -153,7 +153,7 @@ def test_a_player_can_undo_handing_loot_to_the_wrong_character(table, kira, bo):
 
 def test_the_stash_keeps_an_items_rules_while_its_pack_is_off(table, kira):
     gm, pk, torch = table.actor(table.gm), table.campaign.pk, Gear(slug="torch", name="Torch", weight=7)
-    store_entry(Pack.objects.create(slug="extra", name="Extra"), torch)
+    store_entries(Pack.objects.create(slug="extra", name="Extra"), [torch])
 
     def on_offer_with(*packs):
         set_house_rules(gm, pk, {"packs": list(packs)}, ["Packs"])

@@ -13,7 +13,7 @@ from characters.models.library.desk import Desk, Edit, campaign_pack
 from characters.models.library.entry import Entry as EntryRow
 from characters.models.library.pack import PackRow
 from characters.models.library.stack import ruleset_library
-from characters.models.library.storage import model_of, store_entry
+from characters.models.library.storage import model_of, store_entries
 from characters.rules.blanks import BLANKS
 from characters.rules.entries import KINDS, Effect, Feature
 from project.models import User
@@ -206,7 +206,7 @@ def test_no_page_asks_more_of_the_database_with_ten_times_the_content(table, bos
             store_edits(
                 table.gm.pk, campaign_pack(table.campaign), [Edit(None, entry) for entry in made[1:]], "Added"
             )
-            store_entry(Pack.objects.create(slug=f"p{number}", name=f"P{number}"), SECRET)
+            store_entries(Pack.objects.create(slug=f"p{number}", name=f"P{number}"), [SECRET])
             table.character("scout", name=f"Hero {number}")
         scout = Desk(saga).own["scout"]
         store_edits(boss.pk, saga, [Edit(scout, replace(scout, effects=effects * len(numbers)))], "Changed")
@@ -260,7 +260,7 @@ def test_no_page_asks_more_of_the_database_with_ten_times_the_content(table, bos
 
 def test_versions_of_a_pack_share_the_entries_that_an_edit_left_alone(db):
     def edited(summary):
-        store_entry(Pack.objects.get(slug="saga"), Feature(slug="dodge", name="Dodge", summary=summary))
+        store_entries(Pack.objects.get(slug="saga"), [Feature(slug="dodge", name="Dodge", summary=summary)])
         return ruleset_library("saga")
 
     before, after = edited("Duck."), edited("Weave.")

@@ -32,7 +32,7 @@ def test_saving_any_shipped_entry_untouched_changes_nothing(packs):
     for pack in Pack.objects.all():
         desk = Desk(pack)
         # Validation has its own test of these; this one is about the form.
-        desk.faults = lambda edits: ()
+        desk.faults = lambda edits, written: ()
         for entry in desk.own.values():
             page = render_to_string("library/editor.html", {"form": EntryForm(desk, entry)})
             data = QueryDict(mutable=True)
@@ -81,6 +81,7 @@ def test_a_level_table_fills_from_a_progression_and_keeps_edited_cells(editor, h
         ("scout", {"name": " "}, "Name: Fill this in"),
         ("scout", {"bonus_feats-typed": "weapon foc"}, "Did you mean “Weapon Focus”"),
         ("scout", {"class_skills": "dodge"}, "“Dodge” is not a skill"),
+        ("dodge", {"grants": "weapon-focus"}, "Weapon Focus needs a weapon group"),
         ("blaster-pistol", {"damage": "3d6 +"}, "Damage: Expected a number"),
         (
             "dodge",

@@ -9,7 +9,7 @@ from characters.actions.library import save_edits
 from characters.models import Campaign, Character, Event, Member, Pack, Pick
 from characters.models.library.desk import Desk, Edit, campaign_pack
 from characters.models.library.stack import campaign_library
-from characters.models.library.storage import store_entry
+from characters.models.library.storage import store_entries
 from characters.rules.entries import Effect, Feature
 from characters.rules.refusal import Refusal
 from tests.building import shipped_library
@@ -58,7 +58,7 @@ def test_the_new_gm_can_adopt_what_a_character_brought(table, brew):
 
 
 def test_switching_a_pack_off_leaves_characters_what_they_hold(table):
-    store_entry(Pack.objects.create(slug="extra", name="Extra"), PLUCK)
+    store_entries(Pack.objects.create(slug="extra", name="Extra"), [PLUCK])
     set_house_rules(table.actor(table.gm), table.campaign.pk, {"packs": ["extra"]}, ["Packs"])
     kira = table.character("scout", has="pluck")
     set_house_rules(table.actor(table.gm), table.campaign.pk, {"packs": []}, ["Packs"])
@@ -132,7 +132,7 @@ def test_an_entry_in_use_is_not_deleted(table, brew):
 def test_what_is_adopted_from_an_npc_stays_hidden(table):
     villain = table.character(npc=True, has="veteran")
     pack = Pack.objects.create(slug="own", name="Own", site=False, character=villain)
-    store_entry(pack, PLUCK), store_entry(pack, VETERAN)
+    store_entries(pack, [PLUCK, VETERAN])
     adopt(table.actor(table.gm), villain.pk, "veteran")
     assert not {"pluck", "veteran"} & campaign_library(table.campaign).entries.keys()
     assert (table.sheet(villain).will.total, table.sheet(villain).problems) == (14, [])

@@ -8,6 +8,7 @@ from characters.rules import entries as kinds
 from characters.rules.blanks import blank_entry
 from characters.rules.choices import Possession
 from characters.rules.entries import Effect, Gear, Prerequisite
+from characters.rules.idle_links import idle_links
 from characters.rules.library import Library
 from characters.rules.loose_ends import loose_ends
 from characters.rules.options import SlotOptions
@@ -58,9 +59,6 @@ def library_with(*entries):
         (odd("feat", prerequisites=(Prerequisite(kind="class_level", subjects=("scout",)),)), "amount"),
         (odd("feat", prerequisites=(Prerequisite(kind="proficient"),)), "subjects"),
         (odd("feat", effects=does(target="will", amount=1, divisor=2)), "divisor"),
-        (odd("feat", effects=does(target="will", amount=1, when=("on:toughness",))), "when"),
-        (odd("feat", effects=does(target="uses", subject="toughness", amount=1)), "subject"),
-        (odd("feat", effects=does(target="rounds", subject="toughness", amount=1)), "subject"),
         (odd("feat", effects=does(target="fallen")), "target"),
         (odd("species", effects=does(target="attack", amount=1, when=("chosen",))), "when"),
         (odd("power", toggle="round", effects=does(target="will", scale="toggle")), "scale"),
@@ -70,12 +68,32 @@ def library_with(*entries):
         (odd("weapon", range="thrown"), "range"),
         (odd("weapon", stun_damage="2d6"), "stun_damage"),
         (odd("weapon", properties=("autofire-only",)), "properties"),
-        (odd("gear", grants=("skill-training:pilot",)), "grants"),
-        (replace(SHIPPED.entries["far-sight"], effects=does(target="trained", subject="pilot")), "effects"),
     ],
 )
 def test_a_field_that_would_do_nothing_is_refused(entry, field):
     assert [fault.field for fault in faults(entry, library_with(entry))] == [field]
+
+
+@pytest.mark.parametrize(
+    ("entry", "field"),
+    [
+        (odd("feat", effects=does(target="will", amount=1, when=("on:toughness",))), "when"),
+        (odd("feat", effects=does(target="uses", subject="toughness", amount=1)), "subject"),
+        (odd("feat", effects=does(target="rounds", subject="toughness", amount=1)), "subject"),
+        (odd("gear", grants=("skill-training:pilot",)), "grants"),
+        (replace(SHIPPED.entries["far-sight"], effects=does(target="trained", subject="pilot")), "effects"),
+        (odd("feat", grants=("weapon-focus",)), "grants"),
+    ],
+)
+def test_a_link_that_does_nothing_is_found_but_keeps_no_file_from_loading(entry, field):
+    assert [fault.field for fault in idle_links(entry, library_with(entry))] == [field]
+    assert faults(entry, library_with(entry)) == []
+
+
+@pytest.mark.parametrize("ruleset", ["saga-d6", "elemental"])
+def test_no_shipped_link_does_nothing(ruleset):
+    library = shipped_library(ruleset)
+    assert [str(fault) for entry in library.entries.values() for fault in idle_links(entry, library)] == []
 
 
 @pytest.mark.parametrize(

@@ -62,7 +62,6 @@ def test_every_shipped_entry_is_sound(ruleset):
     [
         (feat(grants=("pilot",)), "grants: “Pilot” is not a feat, talent"),
         (feat(grants=("dodge:rifles",)), "is not a feat"),
-        (feat(grants=("weapon-focus",)), "Weapon Focus needs a weapon group"),
         (feat(grants=("odd",)), "circle: Odd grants Odd"),
         (feat("dodge", prerequisites=needs("mobility")), "Dodge needs Mobility, which needs Dodge"),
         (feat("pilot"), "already belongs to the skill Pilot"),

@@ -14,7 +14,7 @@ from characters.actions.write import table_write
 from characters.models import Character, Notes, Portrait
 from characters.models.character import SCORE_COLUMNS
 from characters.models.library.desk import campaign_pack
-from characters.models.library.storage import store_entry
+from characters.models.library.storage import store_entries
 from characters.packs.opponents import shipped_opponents
 from characters.rules.choices import (
     Active,
@@ -130,7 +130,7 @@ def test_homebrew_and_the_portrait_travel_and_what_it_does_not_use_stays(table):
     vow = Feature(slug="vow", name="Vow", summary="Gives Grit.", grants=("grit",))
     tougher = replace(LIBRARY.entries["toughness"], effects=(Effect(target="hit_points", amount=9),))
     for entry in (grit, vow, tougher, replace(grit, slug="unused", name="Unused")):
-        store_entry(pack, entry)
+        store_entries(pack, [entry])
     Image.new("RGB", (40, 40), "teal").save(picture := io.BytesIO(), "PNG")
     original = stored(
         table, hero("scout 2", has="vow toughness"), table.campaign.pk, portrait=encoded_portrait(picture)
