@@ -26,7 +26,7 @@ AIDED = "Aided"
 def store_body(write: Write, state: PlayState, sheet: Sheet, body: Body) -> None:
     play = played(sheet, body)
     write.update(state, **{column: getattr(play, column) for column in BODY_COLUMNS})
-    if body.down and not body_of(sheet).down:
+    if body.down and not sheet.is_down:
         for condition in sheet.library.conditions_with("fallen"):
             switch_on(write, state, sheet, condition, lasts="encounter")
 
@@ -120,7 +120,7 @@ def use_up_aid(write: Write, sheet: Sheet, skill: str) -> int:
     """Returns what it added to the check."""
     aids = [a for a in sheet.play.actives if (a.label, a.target, a.subject) == (AIDED, "skill", skill)]
     for aid in aids:
-        end_effect(write, sheet, effect_key(aid))
+        write.delete(ActiveEffect.objects.get(pk=aid.id))
     return sum(aid.amount for aid in aids)
 
 

@@ -97,13 +97,7 @@ def _power(entry: entries.ForcePower, library: Library) -> Figures:
     yield "Damage", entry.damage
     yield "On a miss", "Half damage" * entry.half_on_miss
     yield "On a hit", counted(entry.steps, "step down the track", "steps down the track")
-    back = (
-        "a night’s rest"
-        if entry.resets == "day"
-        else "a round"
-        if entry.resets == "round"
-        else "a minute’s rest"
-    )
+    back = {"day": "a night’s rest", "round": "a round"}.get(entry.resets, "a minute’s rest")
     yield "Uses", f"{entry.uses if entry.uses > 1 else 'One'} for each pick, back after {back}"
     yield "Costs", entry.cost_in_points and f"A {entry.cost_in_points}"
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from characters.rules.advancement import advance, taken
 from characters.rules.choices import Choices, Possession
-from characters.rules.effects import Ledger, Source, about, score_facts
-from characters.rules.entries import Armor, Effect, Feature, HitLocation, Item, Weapon
+from characters.rules.effects import Ledger, Source, about, is_put_on, score_facts
+from characters.rules.entries import Armor, Effect, Feature, Item, Weapon
 from characters.rules.features import feature_effects
 from characters.rules.library import Library, join
 from characters.rules.numbers import Number, Part, nonzero
@@ -183,7 +183,7 @@ class Bearer:
             entry = self.library.entries.get(slug)
             if f"has:{slug}" in self.ledger.facts:
                 self.ledger.facts.add(f"on:{slug}")
-            elif isinstance(entry, HitLocation) or (isinstance(entry, Feature) and entry.kind == "condition"):
+            elif entry and is_put_on(entry):
                 self.ledger.facts.add(f"on:{slug}")
                 self.ledger.add_entry(entry, Source(entry.name, slug, toggle=active.amount, passing=True))
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Set
 from functools import lru_cache
 from typing import NamedTuple
 
-from characters.rules.entries import Effect, Entry, Feature, ForcePower, FormulaTalent
+from characters.rules.entries import Effect, Entry, Feature, ForcePower, FormulaTalent, HitLocation
 from characters.rules.numbers import Number, Part, tally
 from characters.rules.tables import MOST_SCORE_TESTED
 from characters.rules.vocabulary import TARGETS
@@ -58,6 +58,11 @@ def waits_on_toggle(entry: Entry) -> bool:
     if isinstance(entry, FormulaTalent) and entry.duration:
         return True
     return isinstance(entry, Feature) and bool(entry.toggle)
+
+
+def is_put_on(entry: Entry | None) -> bool:
+    """A condition or a hit location, which falls on a character who does not hold it."""
+    return isinstance(entry, HitLocation) or (isinstance(entry, Feature) and entry.kind == "condition")
 
 
 class Ledger:

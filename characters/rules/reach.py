@@ -5,7 +5,7 @@ An effect that tests anything else would read well and never change a number, so
 
 from collections.abc import Iterator
 
-from characters.rules.effects import waits_on_toggle
+from characters.rules.effects import is_put_on, waits_on_toggle
 from characters.rules.entries import CharacterClass, Effect, Entry, Feature, HitLocation, Item, Species
 from characters.rules.library import Library
 from characters.rules.sentences import fact_phrase
@@ -48,8 +48,9 @@ _USUAL = {
 }
 # What is known of the roll or the thing in question.
 _OF_THE_QUESTION = {
-    **{name: _NAMED if target.subject else _USUAL[target.about] for name, target in TARGETS.items()},
-    **{name: _USUAL["skill"] for name, target in TARGETS.items() if target.about == "skill"},
+    **{
+        name: _USUAL[target.about] | (_NAMED if target.subject else set()) for name, target in TARGETS.items()
+    },
     **dict.fromkeys(_FOR_FORMULAS, _FORMULA),
     **dict.fromkeys(_FOR_ANY_ATTACK, _AS_HELD | _FORMULA),
     "attacks_against": _WAY,
@@ -105,7 +106,7 @@ def _untestable(effect: Effect, library: Library) -> Iterator[tuple[str, str]]:
 
 
 def can_be_on(entry: Entry | None) -> bool:
-    return isinstance(entry, HitLocation) or bool(entry and (waits_on_toggle(entry) or _is_condition(entry)))
+    return is_put_on(entry) or bool(entry and waits_on_toggle(entry))
 
 
 def _is_condition(entry: Entry) -> bool:

@@ -2,7 +2,8 @@
 
 from characters.rules.choices import Active
 from characters.rules.damage import Body
-from characters.rules.entries import Feature, HitLocation
+from characters.rules.effects import is_put_on
+from characters.rules.entries import HitLocation
 from characters.rules.sentences import target_phrase
 from characters.rules.sheet import Sheet
 from characters.rules.vocabulary import TARGETS
@@ -34,5 +35,5 @@ def is_public(sheet: Sheet, active: Active) -> bool:
     entry = sheet.library.entries.get(active.entry)
     if entry is None:
         return active.target == "flat_footed"
-    visible = isinstance(entry, HitLocation) or (isinstance(entry, Feature) and entry.kind == "condition")
+    visible = is_put_on(entry)
     return visible and entry.status != "hidden" and active.amount == 1

@@ -1,6 +1,7 @@
 import asyncio
 
 from project.asgi import application
+from tests.loops import run
 
 PHONES = 30
 # Long enough to be sent in dozens of pieces, as an export is.
@@ -32,14 +33,13 @@ def test_stalled_downloads_hold_no_worker_and_end_whole():
 
         phones = asyncio.gather(*(phone() for _ in range(PHONES)))
         try:
-            async with asyncio.timeout(20):
-                for _ in range(PHONES):
-                    await begun.acquire()
+            for _ in range(PHONES):
+                await begun.acquire()
         finally:
             signal.set()
             files = await phones
         return files
 
-    files = asyncio.run(scene())
+    files = run(scene)
     assert len(files[0]) > 20
     assert len({b"".join(pieces) for pieces in files}) == 1

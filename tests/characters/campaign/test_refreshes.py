@@ -1,18 +1,12 @@
 """Live refreshes take turns, and nothing else waits for them."""
 
 import asyncio
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from characters.live import refreshes
 from characters.live.refreshes import AT_ONCE, InTurn
-
-
-def run(steps):
-    # In a thread of its own, because the browser tests leave a loop running in this one.
-    with ThreadPoolExecutor(1) as thread:
-        thread.submit(asyncio.run, asyncio.wait_for(steps(), 20)).result()
+from tests.loops import run
 
 
 class Server:
